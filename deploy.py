@@ -21,19 +21,19 @@ from wsgiref.types import WSGIApplication
 import numpy as np
 
 from perceptron_lab.perceptron import (
+    PREDICTION_METHODS,
+    TRAINING_METHODS,
     Classifier,
     Perceptron,
     check_classes,
     check_numbers,
     check_weights,
 )
-from perceptron_lab.variants import MulticlassPerceptron
+from perceptron_lab.variants import KernelPerceptron, MulticlassPerceptron
 lazy from perceptron_lab.cli import server
 
 FORMAT_VERSION = 2
 SAVED_ATTRIBUTES = ("columns_", "ones_columns_", "errors_", "converged_", "b0_")
-PREDICTION_METHODS = ("predict", "decision_function", "is_positive", "scores")
-TRAINING_METHODS = ("learn", "is_mistake", "update", "rate")
 MAX_MODEL_BYTES = 10**9
 
 type FilePath = str | os.PathLike[str]
@@ -58,14 +58,18 @@ def save(model: Classifier, path: FilePath) -> None:
         )
     check_weights(model)
     loaded_class = MulticlassPerceptron if model.is_multiclass else Perceptron
-    if not _has_same_methods(model, loaded_class, PREDICTION_METHODS):
-        raise ValueError(f"model is a {class_name} with its own prediction, so it cannot be saved.")
+    if isinstance(model, KernelPerceptron) or model.is_edited(*PREDICTION_METHODS):
+        raise ValueError(
+            f"model is a {class_name} with its own prediction, so it cannot be saved. The file "
+            f"holds only weights, for the unedited methods {', '.join(PREDICTION_METHODS)}."
+        )
     check_replaceable(path)
 
     about = {name: getattr(model, name) for name in SAVED_ATTRIBUTES if hasattr(model, name)}
     option_names = [name for name in loaded_class().get_params() if hasattr(model, name)]
     about["options"] = {name: getattr(model, name) for name in option_names}
-    if _has_same_methods(model, loaded_class, TRAINING_METHODS):
+    has_plain_loop = getattr(type(model), "learn", None) is Perceptron.learn
+    if has_plain_loop and not model.is_edited(*TRAINING_METHODS):
         class_name = loaded_class.__name__
     about["training_class"] = model.training_class_ or class_name
     arrays: dict[str, Any] = {"w": model.w, "b": model.b, "classes": check_classes(model)}
@@ -78,11 +82,6 @@ def save(model: Classifier, path: FilePath) -> None:
     except (ValueError, AttributeError) as error:
         raise ValueError(f"model could not be loaded again, so it was not saved: {error}") from None
     _replace_file(path, file.getvalue())
-
-
-def _has_same_methods(model: Classifier, model_class: type, names: tuple[str, ...]) -> bool:
-    functions = [getattr(getattr(model, name, None), "__func__", None) for name in names]
-    return functions == [getattr(model_class, name) for name in names]
 
 
 def check_replaceable(path: FilePath) -> None:

@@ -5,13 +5,17 @@ training with options: to change its rule, edit `is_mistake` or `update`. The re
 speed, scikit-learn's conventions and input validation.  [A 3, 4.2; B 2, 3, 6.1]
 """
 
+import ast
 import inspect
 import math
 import warnings
+import zlib
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import KW_ONLY, dataclass
+from functools import cache
 from numbers import Real
+from types import CodeType
 from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
@@ -133,6 +137,31 @@ class Classifier:
 
     def count_features(self) -> int:
         return np.shape(self.w)[-1]
+
+    def is_edited(self, *method_names: str) -> bool:
+        """Return whether any of these methods may differ from the code that this project ships.
+
+        Parameters
+        ----------
+        *method_names : str
+            Each may be edited in its file, overridden, patched, or set on this model.
+
+        Examples
+        --------
+        >>> model = Perceptron()
+        >>> model.update = print
+        >>> model.is_edited("update"), model.is_edited("is_mistake")
+        (True, False)
+        """
+        for name in method_names:
+            if name in vars(self) or not hasattr(self, name):
+                return True
+            for parent_class in type(self).__mro__:
+                if name in vars(parent_class):
+                    code = getattr(vars(parent_class)[name], "__code__", None)
+                    if code is None or code.co_name != name or not is_shipped_code(code):
+                        return True
+        return False
 
     # What training records, in `record_training_data` and in each epoch.
     errors_: list[int] = []  # the number of mistakes in each epoch
@@ -286,7 +315,6 @@ class Perceptron(Classifier):
     # That is the whole perceptron. This part is for speed: it scores samples in blocks.
 
     _min_block_interval = 5  # with fewer samples than this between mistakes, blocks are slower
-    _vectorised_rule = is_mistake
     _uses_blocks = False
 
     def iter_scored_rows(
@@ -348,16 +376,10 @@ class Perceptron(Classifier):
     def find_mistakes(self, y: np.ndarray, z: np.ndarray) -> np.ndarray:
         """Return the indices of the mistakes among the labels y and the scores z."""
         if self._uses_blocks:
-            try:
-                is_mistake: Any = self.is_mistake(y, z)
-                return is_mistake.reshape(len(y)).nonzero()[0]
-            except (ValueError, TypeError, AttributeError):  # it was edited, and takes one sample
-                self._uses_blocks = False
-        return np.flatnonzero([bool(self.is_mistake(*pair)) for pair in zip(y.tolist(), z)])
-
-    def supports_blocks(self) -> bool:
-        """Return whether `is_mistake` may get many samples at once. An overridden one may not."""
-        return self.is_mistake == self._vectorised_rule
+            is_mistake: Any = self.is_mistake(y, z)
+            return is_mistake.nonzero()[0]
+        pairs = zip(y.tolist(), z.copy())  # an edited rule gets one sample, and may change its z
+        return np.flatnonzero([bool(self.is_mistake(label, score)) for label, score in pairs])
 
     # This part prepares for training, and reports on it.
 
@@ -383,7 +405,7 @@ class Perceptron(Classifier):
         record_training_data(self, samples, get_column_names(X), classes)
         self.w, self.b = w.copy(), copy(b)
         self.w0_, self.b0_ = w, b
-        self._uses_blocks = self.supports_blocks()
+        self._uses_blocks = not self.is_edited(*BLOCK_METHODS)
         return samples, y
 
     def resume_training(
@@ -414,7 +436,7 @@ class Perceptron(Classifier):
         self.w, self.b = np.array(self.w, dtype=float), copy(self.b)  # the caller may keep the old
         self.ones_columns_ = [j for j in self.ones_columns_ if (samples[:, j] == 1).all()]
         self.fingerprint_, self.converged_ = None, False
-        self._uses_blocks = len(samples) > 1 and self.supports_blocks()
+        self._uses_blocks = len(samples) > 1 and not self.is_edited(*BLOCK_METHODS)
         return samples, y
 
     def encode_labels(
@@ -774,3 +796,61 @@ def get_default_options(model_class: type) -> dict[str, object]:
         if not has_variadic_parameter:
             break
     return defaults
+
+
+# Detection of edits. You need not change this part: an edited method only disables a fast path.
+
+BLOCK_METHODS = ("scores", "is_positive", "is_mistake", "learn")  # blocks need these unedited
+PREDICTION_METHODS = ("predict", "decision_function", "is_positive", "scores")
+TRAINING_METHODS = ("learn", "is_mistake", "update", "rate")
+SHIPPED_CHECKSUMS = {
+    "Classifier.scores": 2868482053,
+    "Classifier.is_positive": 2720521775,
+    "Classifier.decision_function": 678861317,
+    "Classifier.predict": 2244933745,
+    "Perceptron.is_mistake": 3437589322,
+    "Perceptron.update": 936288582,
+    "Perceptron.learn": 3088457074,
+    "Perceptron.rate": 1856183248,
+    "AveragedPerceptron.learn": 2703243153,
+    "BatchPerceptron.learn": 2468960706,
+    "KernelPerceptron.learn": 804610904,
+    "KernelPerceptron.scores": 2237519700,
+    "MulticlassPerceptron.scores": 1229491909,
+    "MulticlassPerceptron.is_mistake": 249117451,
+    "MulticlassPerceptron.update": 2052655474,
+    "MulticlassPerceptron.predict": 3884568078,
+    "MulticlassPerceptron.decision_function": 2634087276,
+    "PocketPerceptron.learn": 2258560561,
+}
+
+
+@cache
+def is_shipped_code(code: CodeType) -> bool:
+    """Return whether `code` was compiled from the text of a shipped method."""
+    if code.co_qualname not in SHIPPED_CHECKSUMS:
+        return False
+    try:
+        source = "import math, numpy as np\nclass Model:\n" + inspect.getsource(code)
+        checksum = compute_method_checksum(source)
+        compiled = compile(source, "<method>", "exec")  # the file may not hold the code that runs
+        for _level in ("class", "method"):
+            compiled = [value for value in compiled.co_consts if isinstance(value, CodeType)][-1]
+    except Exception:  # the text is not available, or its lines have moved
+        return False
+    parts = "co_code", "co_consts", "co_names"
+    is_current = all(getattr(code, part) == getattr(compiled, part) for part in parts)
+    return is_current and checksum == SHIPPED_CHECKSUMS[code.co_qualname]
+
+
+def compute_method_checksum(class_source: str) -> int:
+    """Return a checksum of the last method in the source, without its docstring and comments."""
+    class_node: Any = ast.parse(class_source).body[-1]
+    method = class_node.body[-1]
+    if ast.get_docstring(method):
+        del method.body[0]
+    return zlib.crc32(ast.unparse(method).encode())
+
+
+# Read the text now, while the file is as it was imported.
+Perceptron().is_edited(*PREDICTION_METHODS, *TRAINING_METHODS)

@@ -1,20 +1,24 @@
 """An edit to the class gives the numbers of the same edit to the plain function."""
 
 import inspect
+import linecache
+import runpy
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import Adaline, Momentum, any_data, fit_model
+from helpers import AND, Adaline, Momentum, any_data, count_calls, fit_model, get_weights
 from hypothesis import given
 
 from perceptron_lab import datasets, deploy, perceptron, textbook, variants
+from perceptron_lab.diagnostics import diagnose
 from perceptron_lab.perceptron import Perceptron
 from perceptron_lab.variants import (
     AveragedPerceptron,
     BatchPerceptron,
     KernelPerceptron,
     MulticlassPerceptron,
+    PocketPerceptron,
 )
 
 TEST, UPDATE = "prediction != label", "w += eta * label * x"
@@ -149,7 +153,7 @@ def test_an_overridden_rule_gets_one_sample_at_a_time(model_class, order):
             return super().is_mistake(y, z)
 
     X, y, _, _ = datasets.separable(300, 2, 0.5)
-    models = [instance(random_state=0) for instance in (model_class, Watched)]
+    models = [model_class(random_state=0), Watched(random_state=0)]
     for model in models:
         model.order = order
         model.fit(X, y)
@@ -239,3 +243,149 @@ def test_a_batch_follows_an_edit_to_perceptron_py():
     edited = edit_module(perceptron, "self.w += eta * y * x", "self.w += 2 * eta * y * x")
     model_class = type("Edited", (BatchPerceptron,), {"update": edited["Perceptron"].update})
     assert fit_model([[2], [-1]], [1, -1], model_class, margin=0).w.tolist() == [6]
+
+
+PERCEPTRON_CLASSES = [
+    Perceptron,
+    AveragedPerceptron,
+    BatchPerceptron,
+    KernelPerceptron,
+    MulticlassPerceptron,
+    PocketPerceptron,
+]
+CHECKED_METHODS = perceptron.PREDICTION_METHODS + perceptron.TRAINING_METHODS
+LOCATIONS = ["file", "file without saving", "subclass", "patch", "instance", "reload"]
+
+
+@pytest.mark.parametrize("model_class", PERCEPTRON_CLASSES)
+def test_the_shipped_checksums_are_current(model_class):
+    """If a method was changed on purpose, copy its new checksum to SHIPPED_CHECKSUMS."""
+    for name in CHECKED_METHODS:
+        method = getattr(model_class, name)
+        checksum = perceptron.compute_method_checksum("class Model:\n" + inspect.getsource(method))
+        assert perceptron.SHIPPED_CHECKSUMS[method.__qualname__] == checksum
+    assert not model_class().is_edited(*CHECKED_METHODS)
+
+
+def fit_any_class(X, y, model_class, **options):
+    """Unlike `fit_model`, this passes only options that every class has."""
+    model = model_class(max_iter=6, random_state=0, **options)
+    model.init_scale = 0
+    list(model.steps(X, y))
+    return model
+
+
+@pytest.fixture
+def edit_method(tmp_path, monkeypatch):
+    """A function that returns a model class in which a method starts with one more statement."""
+
+    def edit_method(model_class, name, statement, location):
+        method = getattr(model_class, name)
+        path, source = Path(inspect.getfile(method)), inspect.getsource(method)
+        head, quotes, body = source.rpartition('"""\n')
+        text = path.read_text().replace(source, f"{head}{quotes}        {statement}\n{body}")
+        if location != "file without saving":
+            path = tmp_path / path.name
+            path.write_text(text)
+        scope = {key: method.__globals__[key] for key in ("__name__", "__package__")}
+        exec(compile(text, path, "exec"), scope)
+        owner_name = method.__qualname__.partition(".")[0]
+        edited = getattr(scope[owner_name], name)
+        model_class().is_edited(name)  # so that any cache holds the old answer
+        if location == "subclass":
+            return type("Edited", (model_class,), {name: edited})
+        if location == "instance":
+
+            def create_model(**options):
+                model = model_class(**options)
+                setattr(model, name, edited.__get__(model))
+                return model
+
+            return create_model
+        if location == "reload":  # as %autoreload does it
+            monkeypatch.setattr(method, "__code__", edited.__code__)
+        elif location == "patch":
+            monkeypatch.setattr(model_class, name, lambda *args, **kwargs: edited(*args, **kwargs))
+        else:
+            monkeypatch.setattr(method.__globals__[owner_name], name, edited)
+        return model_class
+
+    return edit_method
+
+
+@pytest.mark.parametrize("location", LOCATIONS)
+@pytest.mark.parametrize("model_class", PERCEPTRON_CLASSES)
+def test_an_edited_comparison_gets_every_visit(model_class, location, edit_method):
+    statement = "self.shapes = [*getattr(self, 'shapes', []), np.shape(y)]"
+    X, y, _, _ = datasets.separable(200, 2, 0.5)
+    model = fit_any_class(X, y, edit_method(model_class, "is_mistake", statement, location))
+    expected_count = 200 * model.n_iter_
+    if model_class is PocketPerceptron:  # it compares all samples, and then the chosen one
+        expected_count += sum(model.errors_)
+    assert model.shapes == [()] * expected_count
+
+
+@pytest.mark.parametrize("location", LOCATIONS)
+@pytest.mark.parametrize("model_class", PERCEPTRON_CLASSES)
+def test_an_edited_update_is_applied(model_class, location, edit_method):
+    expected = fit_any_class(*AND, model_class, learning_rate=8)
+    model = fit_any_class(
+        *AND, edit_method(model_class, "update", "eta *= 8", location), learning_rate=1
+    )
+    assert np.array_equal(model.w, expected.w)
+    assert np.array_equal(model.b, expected.b)
+
+
+@pytest.mark.parametrize("location", LOCATIONS)
+@pytest.mark.parametrize(("name", "statement"), [("update", "y = -y"), ("rate", "return -1")])
+def test_diagnose_does_not_call_an_edited_rule_slow(name, statement, location, edit_method):
+    model = fit_model(*AND, edit_method(Perceptron, name, statement, location))
+    assert diagnose(model, *AND).cause == "separable, but not by this model"
+
+
+@pytest.mark.parametrize("location", LOCATIONS)
+def test_a_saved_model_does_not_lose_an_edit_in_silence(location, edit_method, tmp_path):
+    model = fit_model(*AND, edit_method(Perceptron, "update", "eta *= 8", location))
+    deploy.save(model, tmp_path / "m.npz")
+    assert deploy.load(tmp_path / "m.npz").training_class_
+    model = fit_model(*AND, edit_method(Perceptron, "is_positive", "z = z - 1", location))
+    with pytest.raises(ValueError, match="its own prediction"):
+        deploy.save(model, tmp_path / "m.npz")
+
+
+def test_a_comparison_may_change_its_own_score():
+    scope = edit_module(
+        perceptron, "return self.is_positive(z) != (y > 0)", "z *= y; return z <= 0"
+    )
+    X, y, _, _ = datasets.separable(500, 3)
+    expected = get_weights(fit_model(X, y, margin=0))
+    assert get_weights(fit_model(X, y, scope["Perceptron"])) == expected
+
+
+def test_an_edited_loop_gets_every_visit(capsys):
+    line = "label = y.item(row)"
+    scope = edit_module(perceptron, line, f"{line}; print(row)")
+    model = fit_model(*datasets.separable(200, 2, 0.5)[:2], scope["Perceptron"])
+    assert len(capsys.readouterr().out.split()) == 200 * model.n_iter_
+
+
+def test_the_dual_form_trains_with_an_edited_score():
+    class Shifted(KernelPerceptron):
+        def scores(self, X):
+            return super().scores(X) - 5
+
+    assert Shifted(kernel="linear").fit(*AND).converged_
+
+
+@pytest.mark.parametrize("location", ["file", "notebook cell"])
+def test_a_copy_with_other_comments_and_line_endings_stays_fast(location, tmp_path):
+    text = Path(perceptron.__file__).read_text().replace("Step 2:", "第二步").replace("# 1.", "#")
+    path = tmp_path / "copy.py"
+    if location == "file":
+        path.write_text(text, newline="\r\n")
+        scope = runpy.run_path(str(path))
+    else:
+        linecache.cache[str(path)] = len(text), None, text.splitlines(keepends=True), str(path)
+        exec(compile(text, path, "exec"), scope := {"__name__": "__main__"})
+    X, y, _, _ = datasets.separable(5000, 2, 0.5)
+    assert count_calls(lambda: scope["Perceptron"]().fit(X, y), "is_mistake") < 500

@@ -17,7 +17,6 @@ from .context import (
     Diagnosis,
     DiagnosisContext,
     find_largest_weight,
-    has_standard_rule,
     predict_labels,
 )
 from .fixes import try_learning_rate
@@ -149,7 +148,7 @@ def _find_best_scaling(context: DiagnosisContext) -> tuple[int, str]:
 def _diagnose_divergence(context: DiagnosisContext) -> Diagnosis | None:
     """The perceptron's rule cannot diverge, but Adaline's can."""
     model, X, weight = context.model, context.X, find_largest_weight(context.model)
-    if weight < 1000 or (has_standard_rule(model) and model.errors_):
+    if weight < 1000 or (context.has_shipped_rule and model.errors_):
         return None
     fact, entry = f"Its largest weight is {weight:.3g}.", "Adaline diverges"
     rates = {
@@ -159,7 +158,7 @@ def _diagnose_divergence(context: DiagnosisContext) -> Diagnosis | None:
     }
     safe_rate = float(f"{0.5 / (np.sum(X**2) + len(X)):.1g}")  # even for a sum over all samples
     for name, rate in rates.items():
-        if rate > safe_rate and not has_standard_rule(model):
+        if rate > safe_rate and not context.has_shipped_rule:
             new_weight = find_largest_weight(
                 try_learning_rate(model, X, context.y, name, safe_rate)
             )

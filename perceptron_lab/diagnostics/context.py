@@ -8,8 +8,7 @@ import numpy as np
 
 from ..checker.result_parsing import collect_predictions, has_parameter_name
 from ..messages import format_fields, format_guide_reference
-from ..perceptron import Perceptron
-from ..variants import MulticlassPerceptron
+from ..perceptron import PREDICTION_METHODS, TRAINING_METHODS, Perceptron
 from .fixes import Trial, format_fix, try_fix
 
 # Headings in troubleshooting.md.
@@ -52,6 +51,12 @@ class DiagnosisContext:
     def is_error(self) -> np.ndarray:
         return self.predictions != self.y
 
+    @property
+    def has_shipped_rule(self) -> bool:
+        """Whether the perceptron's theorems apply to the model."""
+        method_names = PREDICTION_METHODS + TRAINING_METHODS
+        return isinstance(self.model, Perceptron) and not self.model.is_edited(*method_names)
+
     def create_diagnosis(
         self, cause: str, fix: str = "", entry: str = "", **change: object
     ) -> Diagnosis:
@@ -83,9 +88,3 @@ def find_largest_weight(model: object) -> float:
             with suppress(TypeError, ValueError):
                 magnitudes.append(np.abs(np.asarray(value, dtype=float)).max())
     return float(np.max(magnitudes))
-
-
-def has_standard_rule(model: object) -> bool:
-    """Return whether `model` has the perceptron's own `is_mistake` and `update`."""
-    rule = [getattr(type(model), name, None) for name in ("is_mistake", "update")]
-    return rule in [[cls.is_mistake, cls.update] for cls in (Perceptron, MulticlassPerceptron)]

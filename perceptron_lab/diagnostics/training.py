@@ -16,7 +16,6 @@ from .context import (
     SMALL_MARGIN,
     Diagnosis,
     DiagnosisContext,
-    has_standard_rule,
 )
 from .fixes import Trial, try_fix
 
@@ -49,7 +48,7 @@ def diagnose_errors(context: DiagnosisContext) -> Diagnosis:
                     cause = "separable but slow: far from the origin"
             entry = "No bias" if change.keys() & BIAS_OPTIONS else SLOW_CONVERGENCE
             return context.suggest_fix(cause, trial, entry)
-    if is_separable and not (has_standard_rule(model) and model.errors_):
+    if is_separable and not (context.has_shipped_rule and model.errors_):
         cause = "separable, but not by this model"
         fix = "No cause was found. If you wrote it, test it with perceptron_lab.checker.check."
         return context.create_diagnosis(cause, fix, "Check your own perceptron")

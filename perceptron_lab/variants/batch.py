@@ -1,9 +1,7 @@
 """The batch perceptron: one update per epoch.  [B 3.2]"""
 
-import dis
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 import numpy as np
 
@@ -28,7 +26,7 @@ class BatchPerceptron(Perceptron):
         [Step(epoch=0, row=-1, w=array([3.]), b=-2.0)]
         """
         samples = convert_to_row_major(X)
-        is_standard = is_standard_update(getattr(self.update, "__func__", self.update))
+        is_standard = not self.is_edited("update")
         for _ in range(epochs):
             eta = self.rate(epoch=len(self.errors_))
             mistakes = self.find_mistakes(y, self.scores(X))  # 1. score, and 2. compare
@@ -58,26 +56,3 @@ class BatchPerceptron(Perceptron):
             w, b = w + w_change, b + b_change
         finally:  # an interrupted epoch changes nothing
             self.w, self.b = w, b
-
-
-@lru_cache
-def is_standard_update(update: Callable[..., None]) -> bool:
-    """Return whether `update` is the rule that the matrix product computes.
-
-    Comparing instructions detects an edit to perceptron.py, as well as an overriding method.
-
-    >>> is_standard_update(Perceptron.update), is_standard_update(lambda self, x, y, eta: None)
-    (True, False)
-    """
-
-    def apply_standard_update(self: Perceptron, x: np.ndarray, y: float, eta: float) -> None:
-        self.w += eta * y * x
-        if self.fit_bias:
-            self.b += eta * y
-
-    def list_instructions(function: Callable[..., None]) -> list[tuple[str, object]]:
-        return [(step.opname, step.argval) for step in dis.get_instructions(function)]
-
-    if not hasattr(update, "__code__"):
-        return False
-    return list_instructions(update) == list_instructions(apply_standard_update)

@@ -43,12 +43,16 @@ class KernelPerceptron(Perceptron):
         """
         gram, sample_count = self.kernel_(X, X), len(y)
         self.permutation_ = np.arange(sample_count)
+        uses_gram = not self.is_edited("scores")
         for epoch in range(epochs):
             self.errors_.append(0)
             if self.order != "fixed":
                 self.permutation_ = self.get_random_state().permutation(sample_count)
             for row in self.permutation_.tolist():
-                z = float(gram[row].dot(self.w) + self.b)  # 1. score
+                if uses_gram:  # 1. score
+                    z = float(gram[row].dot(self.w) + self.b)
+                else:
+                    z = self.scores(X[[row]]).item()
                 if self.is_mistake(y.item(row), z):  # 2. compare
                     x: Any = DualRow(row, sample_count)
                     self.update(x, y.item(row), self.rate(epoch))  # 3. update

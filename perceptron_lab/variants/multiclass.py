@@ -105,7 +105,6 @@ class MulticlassPerceptron(Perceptron):
     # The rest of this class is speed and input validation.
 
     _min_block_interval = 0  # a sample has many scores, so blocks are always faster
-    _vectorised_rule = is_mistake
 
     def _iter_blocks(self, X: np.ndarray) -> Iterator[np.ndarray]:
         """Yield X in blocks, because the scores of all samples may not fit in memory."""
@@ -116,19 +115,6 @@ class MulticlassPerceptron(Perceptron):
     def count_errors(self, X: np.ndarray, y: np.ndarray) -> int:
         class_indices = [self.scores(block).argmax(axis=1) for block in self._iter_blocks(X)]
         return int(np.count_nonzero(np.concatenate(class_indices) != y))
-
-    def supports_blocks(self) -> bool:
-        """An edit such as np.argmax(z) != y would mix the samples of a block, so test one block."""
-        if not super().supports_blocks():
-            return False
-        class_count = len(self.w)
-        y = np.arange(8) % class_count
-        z = np.sin(np.arange(8 * class_count) ** 2).reshape(8, class_count)
-        try:
-            expected = [self.is_mistake(label, scores) for label, scores in zip(y.tolist(), z)]
-            return np.array_equal(self.is_mistake(y, z), np.array(expected))
-        except ValueError, TypeError, IndexError:
-            return False
 
     def encode_labels(
         self, y: ArrayLike, sample_count: int, classes: ArrayLike | None

@@ -51,14 +51,8 @@ class Perceptron:
         >>> perceptron.predict([3, 3, 1]).tolist()
         1
         """
-        if len(self.w) == 0:
-            raise ValueError("This model is not fitted. Call fit(X, y) first.")
-        if np.shape(X)[-1:] != (len(self.w),):
-            expected = f"{len(self.w)} columns, of which the last is all ones"
-            raise ValueError(f"X has shape {np.shape(X)}; expected {expected}.")
+        self._validate_input(X)
         scores = np.dot(X, self.w)
-        if not np.isfinite(scores).all():
-            raise ValueError("A score is NaN or infinite. Look for such values in X and w.")
         if scores.ndim == 0:  # X is a single sample
             return np.array(self._activation(scores))
         return np.array([self._activation(z) for z in scores])
@@ -75,21 +69,7 @@ class Perceptron:
         [-1.0, 1.0]
         """
         X, y = np.asarray(X, dtype=float), np.asarray(y)
-        if X.ndim != 2 or y.shape != (len(X),):
-            raise ValueError(f"X has shape {X.shape} and y {y.shape}; expected (n, d) and (n,).")
-        if not np.isfinite(X).all():
-            raise ValueError("X contains NaN or infinity. Drop those samples, or fill them in.")
-        labels = np.unique(y).tolist()
-        if len(labels) == 1:
-            raise ValueError(f"y has one class, {labels[0]}; expected samples of both classes.")
-        if labels != [-1, 1]:
-            advice = "For 0 and 1, pass np.where(y, 1, -1)."
-            raise ValueError(f"y has the labels {labels[:10]}; expected -1 and +1. {advice}")
-        if not (X[:, -1] == 1).all():
-            raise ValueError("X must end in a column of ones: np.c_[X, np.ones(len(X))].")
-        if w0 is not None and (np.shape(w0) != (X.shape[1],) or not np.isfinite(w0).all()):
-            raise ValueError(f"w0 is {w0}; expected {X.shape[1]} finite numbers.")
-
+        self._validate_input(X, y, w0)
         if w0 is None:
             self.w = 0.01 * np.random.randn(X.shape[1])
         else:
@@ -107,6 +87,35 @@ class Perceptron:
                 print(f"Converged in epoch {epoch + 1}.")
                 break
         return self
+
+    def _validate_input(
+        self, X: np.typing.ArrayLike, y: np.ndarray | None = None, w0: list[float] | None = None
+    ) -> None:
+        """Reject input that would silently give a wrong result. `predict` has no y.  [A 5.3]"""
+        if y is None:
+            if len(self.w) == 0:
+                raise ValueError("This model is not fitted. Call fit(X, y) first.")
+            if np.shape(X)[-1:] != (len(self.w),):
+                expected = f"{len(self.w)} columns, of which the last is all ones"
+                raise ValueError(f"X has shape {np.shape(X)}; expected {expected}.")
+            if not np.isfinite(np.dot(X, self.w)).all():
+                raise ValueError("A score is NaN or infinite. Look for such values in X and w.")
+            return
+        X = np.asarray(X)
+        if X.ndim != 2 or y.shape != (len(X),):
+            raise ValueError(f"X has shape {X.shape} and y {y.shape}; expected (n, d) and (n,).")
+        if not np.isfinite(X).all():
+            raise ValueError("X contains NaN or infinity. Drop those samples, or fill them in.")
+        labels = np.unique(y).tolist()
+        if len(labels) == 1:
+            raise ValueError(f"y has one class, {labels[0]}; expected samples of both classes.")
+        if labels != [-1, 1]:
+            advice = "For 0 and 1, pass np.where(y, 1, -1)."
+            raise ValueError(f"y has the labels {labels[:10]}; expected -1 and +1. {advice}")
+        if not (X[:, -1] == 1).all():
+            raise ValueError("X must end in a column of ones: np.c_[X, np.ones(len(X))].")
+        if w0 is not None and (np.shape(w0) != (X.shape[1],) or not np.isfinite(w0).all()):
+            raise ValueError(f"w0 is {w0}; expected {X.shape[1]} finite numbers.")
 
 
 def plot_errors(perceptron: "Perceptron") -> None:

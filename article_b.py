@@ -1,7 +1,7 @@
 """The whole program of article B, 《感知机原理与Python实现：神经网络入门实践》.  [B 3, 4]
 
 Run this file, or paste it into a notebook cell. You can also copy one class or function, together
-with the two imports.
+with the two imports. `standardise` also needs the two helpers near the end.
 """
 
 import matplotlib.pyplot as plt
@@ -26,17 +26,7 @@ class Perceptron:
         ([-2.0], 1.0)
         """
         X, y = np.asarray(X, dtype=float), np.asarray(y)
-        if X.ndim != 2 or y.shape != (len(X),):
-            raise ValueError(f"X has shape {X.shape} and y {y.shape}; expected (n, d) and (n,).")
-        if not np.isfinite(X).all():
-            raise ValueError("X contains NaN or infinity. Drop those samples, or fill them in.")
-        labels = np.unique(y).tolist()
-        if len(labels) == 1:
-            raise ValueError(f"y has one class, {labels[0]}; expected samples of both classes.")
-        if labels != [-1, 1]:
-            advice = "For 0 and 1, pass np.where(y, 1, -1)."
-            raise ValueError(f"y has the labels {labels[:10]}; expected -1 and +1. {advice}")
-
+        self._validate_input(X, y)
         self.w = 0.01 * np.random.randn(X.shape[1])
         self.b = 0.0
         self.errors_ = []
@@ -63,14 +53,31 @@ class Perceptron:
         (1, [1, -1])
         """
         # The article calls this method, but does not print it. It must return -1, as y does, not 0.
-        if len(self.w) == 0:
-            raise ValueError("This model is not fitted. Call fit(X, y) first.")
-        if np.shape(X)[-1:] != (len(self.w),):
-            raise ValueError(f"X has shape {np.shape(X)}; expected {len(self.w)} features.")
+        self._validate_input(X)
         z = np.dot(X, self.w) + self.b
-        if not np.isfinite(z).all():
-            raise ValueError("A score is NaN or infinite. Look for such values in X and w.")
         return np.where(z >= 0, 1, -1)
+
+    def _validate_input(self, X: np.typing.ArrayLike, y: np.ndarray | None = None) -> None:
+        """Reject input that would silently give a wrong result. `predict` has no y."""
+        if y is None:
+            if len(self.w) == 0:
+                raise ValueError("This model is not fitted. Call fit(X, y) first.")
+            if np.shape(X)[-1:] != (len(self.w),):
+                raise ValueError(f"X has shape {np.shape(X)}; expected {len(self.w)} features.")
+            if not np.isfinite(np.dot(X, self.w) + self.b).all():
+                raise ValueError("A score is NaN or infinite. Look for such values in X and w.")
+            return
+        X = np.asarray(X)
+        if X.ndim != 2 or y.shape != (len(X),):
+            raise ValueError(f"X has shape {X.shape} and y {y.shape}; expected (n, d) and (n,).")
+        if not np.isfinite(X).all():
+            raise ValueError("X contains NaN or infinity. Drop those samples, or fill them in.")
+        labels = np.unique(y).tolist()
+        if len(labels) == 1:
+            raise ValueError(f"y has one class, {labels[0]}; expected samples of both classes.")
+        if labels != [-1, 1]:
+            advice = "For 0 and 1, pass np.where(y, 1, -1)."
+            raise ValueError(f"y has the labels {labels[:10]}; expected -1 and +1. {advice}")
 
 
 def standardise(X: np.typing.ArrayLike, X_train: np.typing.ArrayLike) -> np.ndarray:
@@ -79,16 +86,10 @@ def standardise(X: np.typing.ArrayLike, X_train: np.typing.ArrayLike) -> np.ndar
     >>> standardise([[10], [40]], X_train=[[10], [30]]).tolist()  # the mean is 20, the deviation 10
     [[-1.0], [2.0]]
     """
-    if hasattr(X, "keys") and hasattr(X_train, "columns"):  # pandas: the order must match
-        names, expected_names = list(X.keys()), list(X_train.columns)
-        if names != expected_names:
-            raise ValueError(f"X has the columns {names}; expected, in order, {expected_names}.")
-    precision = 1e-6 if np.asarray(X_train).dtype == np.float32 else 1e-14
-    X_train = np.asarray(X_train, dtype=float)
-    mean = X_train.mean(axis=0)
-    # A constant feature differs only by rounding, as 0.1 + 0.2 and 0.3 do. Do not magnify that.
-    is_constant = np.ptp(X_train, axis=0) <= precision * np.abs(mean)
-    deviation = np.where(is_constant, 1, X_train.std(axis=0))
+    _check_same_features(X, X_train)
+    mean = np.asarray(X_train, dtype=float).mean(axis=0)
+    deviation = np.asarray(X_train, dtype=float).std(axis=0)
+    deviation = np.where(_find_constant_features(X_train), 1, deviation)  # never divide by 0
     return (X - mean) / deviation
 
 
@@ -145,6 +146,26 @@ def plot_decision_regions(
     plt.gca().set(title="Decision regions", xlabel="x1", ylabel="x2")
     plt.legend()
     plt.show()
+
+
+# The rest guards `standardise` against unusual input. You can skip it.
+
+
+def _check_same_features(X: np.typing.ArrayLike, X_train: np.typing.ArrayLike) -> None:
+    if np.ndim(X_train) > 1 and np.shape(X)[-1:] != np.shape(X_train)[-1:]:
+        expected = f"{np.shape(X_train)[-1]} features, as in X_train"
+        raise ValueError(f"X has shape {np.shape(X)}; expected {expected}.")
+    if hasattr(X, "keys") and hasattr(X_train, "columns"):  # pandas: the order must match
+        names, expected_names = list(X.keys()), list(X_train.columns)
+        if names != expected_names:
+            raise ValueError(f"X has the columns {names}; expected, in order, {expected_names}.")
+
+
+def _find_constant_features(X: np.typing.ArrayLike) -> np.ndarray:
+    """Return True for each feature whose values differ only by rounding, as 0.1 + 0.2 and 0.3."""
+    precision = 1e-6 if np.asarray(X).dtype == np.float32 else 1e-14
+    X = np.asarray(X, dtype=float)
+    return np.ptp(X, axis=0) <= precision * np.abs(X.mean(axis=0))
 
 
 if __name__ == "__main__":

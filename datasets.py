@@ -52,8 +52,8 @@ def separable(
         raise ValueError(f"n must be at least 2, not {n}.")
     if d < 1:
         raise ValueError(f"d must be at least 1, not {d}.")
-    if not 0 < margin < math.inf:
-        raise ValueError(f"margin must be positive and finite, not {margin}.")
+    if not 0 <= margin < math.inf:
+        raise ValueError(f"margin must be finite and at least 0, not {margin}.")
     generator = _create_generator(seed)
     X = generator.randn(n, d)
     w = generator.randn(d)
@@ -61,6 +61,89 @@ def separable(
     b = -float(np.mean(X @ w))  # through the mean, so that both classes appear
     y = np.where(X @ w + b >= 0, 1, -1)
     return X + np.outer(margin * y, w), y, w, b
+
+
+def make_exercise(seed: int | None, update_count: int = 4) -> tuple[np.ndarray, np.ndarray]:
+    """Return X, y: four samples of two small integers, for an exercise on paper.  [A 2.1]
+
+    Parameters
+    ----------
+    seed : int or None
+        Any integer from 0, such as a student number. None uses np.random.
+    update_count : int
+        `perceptron.train` converges after exactly this many updates: from 1 to 30.
+
+    Examples
+    --------
+    >>> X, y = make_exercise(20270001, update_count=2)
+    >>> X.tolist(), y.tolist()  # the updates are on X[1] and X[2]
+    ([[2, 4], [-3, 4], [4, 4], [-3, 3]], [1, -1, 1, -1])
+    """
+    if update_count not in range(1, 31):
+        raise ValueError(f"update_count must be an integer from 1 to 30, not {update_count!r}.")
+    generator = _create_generator(seed)
+    while True:
+        for samples in generator.randint([-4, -4, 0], [5, 5, 2], (100, 4, 3)).tolist():
+            samples = [(x1, x2, 2 * bit - 1) for x1, x2, bit in samples]
+            is_distinct = len({sample[:2] for sample in samples}) == len(samples)
+            has_both_classes = len({sample[2] for sample in samples}) == 2
+            if is_distinct and has_both_classes:
+                if _count_updates(samples, max_count=update_count + 1) == update_count:
+                    return np.array(samples)[:, :2], np.array(samples)[:, 2]
+
+
+def _count_updates(samples: list[tuple[int, int, int]], max_count: int) -> int:
+    """Count the updates of `perceptron.train`, which this standalone file does not import."""
+    w1 = w2 = b = update_count = 0
+    previous_count = -1
+    while previous_count < update_count < max_count:
+        previous_count = update_count
+        for x1, x2, label in samples:
+            if (1 if w1 * x1 + w2 * x2 + b >= 0 else -1) != label:
+                w1, w2, b = w1 + label * x1, w2 + label * x2, b + label
+                update_count += 1
+    return update_count
+
+
+def make_double_moon(
+    n: int, radius: float = 10, width: float = 6, separation: float = 1, seed: int | None = 0
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return X, y: samples spread evenly over two half rings. The upper one has the label +1.
+
+    Parameters
+    ----------
+    n : int
+        The total number of samples. The labels alternate, so each class has half.
+    radius, width : float
+        The radius of each ring at its middle, and the ring's thickness.
+    separation : float
+        The lower ring is moved down by this, and right by `radius`. If it is positive, the classes
+        are linearly separable. If it is negative, the rings interlock.
+    seed : int or None
+        The random seed. None uses np.random.
+
+    Examples
+    --------
+    >>> X, y = make_double_moon(100, separation=2)
+    >>> X.shape, bool(X[y == 1, 1].min() >= 0), bool(X[y == -1, 1].max() <= -2)
+    ((100, 2), True, True)
+    """
+    if n < 2:
+        raise ValueError(f"n must be at least 2, not {n}.")
+    if not 0 <= width <= 2 * radius < math.inf:
+        raise ValueError(
+            f"width is {width} and radius {radius}; expected 0 <= width <= 2 * radius."
+        )
+    if not math.isfinite(separation):
+        raise ValueError(f"separation must be finite, not {separation}.")
+    generator = _create_generator(seed)
+    inner, outer = radius - width / 2, radius + width / 2
+    distances = np.sqrt(generator.uniform(inner**2, outer**2, n))  # area grows as their square
+    angles = generator.uniform(0, math.pi, n)
+    y = np.resize([1, -1], n)
+    X = np.column_stack([distances * np.cos(angles), y * distances * np.sin(angles)])
+    X[y == -1] += radius, -separation
+    return X, y
 
 
 def logic_gate(name: str) -> tuple[np.ndarray, np.ndarray]:
@@ -174,6 +257,8 @@ def _convert_to_array(values: ArrayLike, name: str) -> np.ndarray:
 def _create_generator(seed: int | None) -> np.random.RandomState:
     if seed is None:
         return cast(np.random.RandomState, np.random)  # the module has the same functions
+    if seed >= 2**32:  # such as a student number. RandomState takes it as a list of digits
+        return np.random.RandomState([int(digit) for digit in str(seed)])
     return np.random.RandomState(seed)
 
 

@@ -33,7 +33,7 @@ from perceptron_lab.variants import KernelPerceptron, MulticlassPerceptron
 lazy from perceptron_lab.cli import server
 
 FORMAT_VERSION = 2
-SAVED_ATTRIBUTES = ("columns_", "ones_columns_", "errors_", "converged_", "b0_")
+SAVED_ATTRIBUTES = ("columns_", "ones_columns_", "errors_", "error_counts_", "converged_", "b0_")
 MAX_MODEL_BYTES = 10**9
 
 type FilePath = str | os.PathLike[str]

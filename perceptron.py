@@ -133,7 +133,10 @@ class Classifier:
 
     def count_errors(self, X: np.ndarray, y: np.ndarray) -> int:
         """Return the number of misclassified samples. Here each label in y is +1 or -1."""
-        return int(np.count_nonzero(self.is_positive(self.scores(X)) != (y > 0)))
+        return self.count_wrong_scores(self.scores(X), y)
+
+    def count_wrong_scores(self, z: np.ndarray, y: np.ndarray) -> int:
+        return int(np.count_nonzero((y > 0) != self.is_positive(z)))
 
     def count_features(self) -> int:
         return np.shape(self.w)[-1]
@@ -165,6 +168,7 @@ class Classifier:
 
     # What training records, in `record_training_data` and in each epoch.
     errors_: list[int] = []  # the number of mistakes in each epoch
+    error_counts_: list[int] = []  # the misclassified samples, at the start and after each update
     converged_ = False  # if True, every training sample is classified correctly
     columns_: list[object] | None = None  # the feature names, if X had any
     ones_columns_: list[int] = []  # the indices of the features that were all ones
@@ -323,9 +327,15 @@ class Perceptron(Classifier):
         """Yield each row of one epoch with its current score. Correct rows may be omitted."""
         if self.order == "random_mistake":
             z = self.scores(X)
-            shuffled_mistakes = self.get_random_state().permutation(self.find_mistakes(y, z))
-            for row in shuffled_mistakes[:1].tolist():
+            mistakes = self.find_mistakes(y, z)
+            if len(self.error_counts_) < len(self.errors_):  # a pocket has counted already
+                are_errors = self._uses_blocks and not self.margin and np.count_nonzero(z) == z.size
+                error_count = len(mistakes) if are_errors else self.count_wrong_scores(z, y)
+                self.error_counts_.append(error_count)
+            for row in self.get_random_state().permutation(mistakes)[:1].tolist():
                 yield row, z[row]
+                if len(self.error_counts_) == len(self.errors_) == self.max_iter:  # the last one
+                    self.error_counts_.append(self.count_errors(X, y))
         elif self.order == "shuffle":
             self.permutation_ = self.get_random_state().permutation(len(y))
             chunk_size = 1 + 100_000 // X.shape[1]  # a copied chunk fits in the processor's cache
@@ -436,6 +446,7 @@ class Perceptron(Classifier):
         self.w, self.b = np.array(self.w, dtype=float), copy(self.b)  # the caller may keep the old
         self.ones_columns_ = [j for j in self.ones_columns_ if (samples[:, j] == 1).all()]
         self.fingerprint_, self.converged_ = None, False
+        self.error_counts_ = list(self.error_counts_)
         self._uses_blocks = len(samples) > 1 and not self.is_edited(*BLOCK_METHODS)
         return samples, y
 
@@ -775,7 +786,8 @@ def record_training_data(
     ones_columns = [j for j in candidates if (X[:, j] == 1).all()]
     model.fingerprint_, model.ones_columns_ = fingerprint, ones_columns
     model.classes_, model.columns_ = classes, column_names
-    model.errors_, model.converged_, model.training_class_ = [], False, None
+    model.errors_, model.error_counts_ = [], []
+    model.converged_, model.training_class_ = False, None
 
 
 def compute_checksums(X: np.ndarray) -> np.ndarray:
@@ -814,14 +826,14 @@ SHIPPED_CHECKSUMS = {
     "Perceptron.rate": 1856183248,
     "AveragedPerceptron.learn": 2703243153,
     "BatchPerceptron.learn": 2468960706,
-    "KernelPerceptron.learn": 804610904,
+    "KernelPerceptron.learn": 3684975428,
     "KernelPerceptron.scores": 2237519700,
     "MulticlassPerceptron.scores": 1229491909,
     "MulticlassPerceptron.is_mistake": 249117451,
     "MulticlassPerceptron.update": 2052655474,
     "MulticlassPerceptron.predict": 3884568078,
     "MulticlassPerceptron.decision_function": 2634087276,
-    "PocketPerceptron.learn": 2258560561,
+    "PocketPerceptron.learn": 4278339969,
 }
 
 

@@ -2,6 +2,9 @@
 
 Every plot draws on `ax` (a new Axes by default) and returns it. To see the result, call
 `plt.show()`. To save it, call `ax.figure.savefig("name.png")`.
+
+To plot your own result, pass the pair (w, b) as `model`. To plot your own run, add
+`history.append((w.copy(), b))` to your loop, and pass that list as `history`.
 """
 
 __lazy_modules__ = [  # from Python 3.15, `table` works without loading matplotlib
@@ -22,6 +25,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import copy
+from itertools import chain
 from typing import Any, NamedTuple
 
 import matplotlib.pyplot as plt
@@ -35,7 +39,7 @@ from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-AnyModel = Any  # ours, scikit-learn's or your own: each function names the attributes it needs
+AnyModel = Any  # ours, scikit-learn's, your own, or a pair (w, b)
 Names = Sequence[str] | None
 
 # The first six are Okabe and Ito's, which people with colour blindness can tell apart.
@@ -43,16 +47,40 @@ COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"]
 COLOURS += ["#999933", "#AA3355", "#888888", "#8855DD"]
 MARKERS = "^osDvP<X>p"
 GRID_SIZE = 300  # points along each side of a region plot, whatever the range of the data
+EPSILON = 1e-15  # the relative rounding error of a few floating-point operations
 CHINESE_FONTS = ["PingFang SC", "Hiragino Sans GB", "Microsoft YaHei", "SimHei", "Arial Unicode MS"]
 CHINESE_FONTS += ["Noto Sans CJK SC", "Noto Sans CJK JP"]
 CHINESE_FONTS += ["WenQuanYi Micro Hei", "WenQuanYi Zen Hei"]
 
 
 def table(
-    model: AnyModel, X: ArrayLike, y: ArrayLike, *, max_visits: int | None = 100, **fit_options: Any
+    model: AnyModel,
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    max_visits: int | None = 100,
+    exact: bool = True,
+    **fit_options: Any,
 ) -> str:
-    """Train as `fit` does, and list each visit to a sample, up to `max_visits` or None.  [A 2.1]
+    """Train `model` as you would on paper, and list each visit to a sample.  [A 2.1]
 
+    Parameters
+    ----------
+    model : Perceptron
+        The class of perceptron.py, or one of its variants. It is trained to the end.
+    X, y : array-like
+        The samples, and their labels.
+    max_visits : int or None
+        The maximum number of visits to list. None lists all.
+    exact : bool
+        Follow decimal arithmetic, in which 0.1 + 0.2 - 0.3 is 0, for numbers of up to about 11
+        significant digits. If floating point decides a visit differently, a last line says where.
+        False lists the floating-point run of `fit`.
+    **fit_options
+        `w0`, `b0` and `classes`, as in `fit`.
+
+    Examples
+    --------
     >>> from perceptron import Perceptron
     >>> print(table(Perceptron(learning_rate=1, init_scale=0), [[2], [-1]], [1, -1]))
      pass  row     x   y  score  result  new w  new b
@@ -63,32 +91,44 @@ def table(
         2    1  (-1)  -1     -2   right
     Passes: 2. Visits: 4. Updates: 1.
     """
-    if not hasattr(model, "is_mistake"):
-        expected = "perceptron.Perceptron, or one of its variants"
-        raise ValueError(f"model is a {type(model).__name__}; expected {expected}.")
-    steps = model.steps(X, y, **fit_options)
+    _check_trainable(model, "is_mistake", "For its table, pass a Perceptron with the same options.")
+    samples, labels = model.initialise_training(X, y, **fit_options)
+    paper = _PaperArithmetic(model, samples, labels, exact)
     lines: list[list[object]] = []
-    update_count, is_truncated = 0, False
-    for visit in _iter_visits(model, steps, X, y):
-        is_truncated = len(lines) == max_visits
-        if is_truncated:
-            break
-        label = model.classes_[visit.y] if np.ndim(visit.z) else f"{visit.y:+g}"
-        result = "wrong" if visit.is_mistake else "right"
-        new_w = new_b = ""
-        if visit.step:
-            new_w, new_b = format_values(visit.step.w), format_values(visit.step.b)
-            update_count += 1
-        x, z = format_values(visit.x), format_values(visit.z)
-        lines.append([visit.epoch + 1, visit.row, x, label, z, result, new_w, new_b])
-    for _ in steps:  # finish the training
-        pass
-    summary = f"Passes: {model.n_iter_:,}. Visits: {len(lines):,}. Updates: {update_count:,}."
-    if is_truncated:
+    visit_count = update_count = 0
+    with paper:
+        for segment in _iter_segments(model, samples, labels):
+            paper.find_difference(segment)
+            if max_visits is None or len(lines) < max_visits:
+                lines += _list_visits(paper, segment, max_visits and max_visits - len(lines))
+            visit_count += len(segment.rows)
+            update_count += segment.after is not None
+    summary = f"Passes: {model.n_iter_:,}. Visits: {visit_count:,}. Updates: {update_count:,}."
+    if len(lines) < visit_count:
         summary = f"The table is cut here, after {max_visits:,} visits."
     header = ["pass", "row", "x", "y", "score", "result", "new w", "new b"]
     first_line = ["start", "", "", "", "", "", format_values(model.w0_), format_values(model.b0_)]
-    return format_columns([header, first_line, *lines]) + "\n" + summary
+    return f"{format_columns([header, first_line, *lines])}\n{summary}\n{paper.difference}".rstrip()
+
+
+def plot_samples(
+    X: ArrayLike,
+    y: ArrayLike,
+    title: str = "",
+    *,
+    feature_names: Names = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Plot the first two features of each sample, with one colour per class.  [A 4.1]
+
+    >>> [line.get_xydata().tolist() for line in plot_samples([[1, 2], [3, 4]], [-1, 1]).lines]
+    [[[1.0, 2.0]], [[3.0, 4.0]]]
+    """
+    data = _PlotData(X, y, None, feature_names)
+    title = title or "Samples"
+    if data.X.shape[1] > 2:
+        title += f"\nThe first 2 of {data.X.shape[1]:,} features"
+    return _add_legend(_draw_slice(data, title, ax))
 
 
 def plot_decision_boundary(
@@ -107,9 +147,8 @@ def plot_decision_boundary(
     this is only a slice, in which correct samples may look misclassified: see `plot_projection`.
     If `model.predict` does not follow one hyperplane, this plots its decision regions instead.
 
-    >>> from perceptron import Perceptron
     >>> X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [-1, -1, -1, 1]
-    >>> ax = plot_decision_boundary(X, y, Perceptron(1, init_scale=0).fit(X, y))
+    >>> ax = plot_decision_boundary(X, y, ([2, 1], -3))
     >>> ax.get_legend_handles_labels()[1]
     ['y = -1', 'y = 1', '2 x1 + 1 x2 - 3 = 0']
     """
@@ -118,8 +157,8 @@ def plot_decision_boundary(
     if len(W) != 1:
         return plot_decision_regions(X, y, model, title, feature_names=feature_names, ax=ax)
     w, b = data.slice_hyperplane(W[0], float(biases[0]))
-    ax = _draw_slice(data, title or "Decision boundary", ax)
-    equation = _format_equation(w, b, data.feature_names)
+    ax = _draw_slice(data, (title or "Decision boundary") + data.describe_slice(), ax)
+    equation = _format_equation(w, b, data)
     _draw_boundary(ax, data, w, b, f"{label}: {equation}" if label else equation)
     return _add_legend(ax)
 
@@ -142,7 +181,7 @@ def plot_decision_regions(
     2-D slice: x3 is fixed at its mean, 2
     """
     data = _PlotData(X, y, model, feature_names)
-    ax = _draw_slice(data, title or "Decision regions", ax)
+    ax = _draw_slice(data, (title or "Decision regions") + data.describe_slice(), ax)
     x_values = np.linspace(*ax.get_xlim(), GRID_SIZE)
     y_values = np.linspace(*ax.get_ylim(), GRID_SIZE)
     grid = np.stack(np.meshgrid(x_values, y_values), axis=-1).reshape(-1, 2)
@@ -178,7 +217,7 @@ def plot_update(
         raise ValueError(f"w has shape {w.shape} and x {x.shape}; expected (2,) for both.")
     if y not in (-1, 1):
         raise ValueError(f"y must be -1 or +1, not {y!r}.")
-    new_w, origin = w + eta * y * x, np.zeros(2)
+    new_w, origin = _remove_error(w + eta * y * x, EPSILON * np.abs(w))[0], np.zeros(2)
     ax = ax or _create_axes()
     low, high = _compute_bounds(np.array([w, new_w, x, origin]))
     padding = 0.2 * max(high - low)
@@ -186,7 +225,8 @@ def plot_update(
     ax.set(ylim=(low[1] - padding, high[1] + padding))
     turn = 1 if w[0] * new_w[1] < w[1] * new_w[0] else -1  # 1 is clockwise. Labels go outside
     for name, weights, colour, style in [("before", w, "grey", "--"), ("after", new_w, "C0", "-")]:
-        label = f"{name}: w = {format_values(weights)}, y z = {format_values(y * weights @ x)}"
+        margin, _ = _remove_error(y * weights @ x, EPSILON * np.abs(weights) @ np.abs(x))
+        label = f"{name}: w = {format_values(weights)}, y z = {format_values(margin)}"
         [line] = ax.plot([], [], style, color=colour, label=label)
         _set_line_data(line, weights, 0)
         _draw_arrow(ax, origin, weights, colour, f"w {name}", turn if name == "after" else -turn)
@@ -225,10 +265,7 @@ def plot_projection(
     the model predicts. The vertical axis is the direction of greatest remaining variance. With over
     two classes, the distance is to the nearest boundary of the sample's own class.
 
-    >>> from perceptron import Perceptron
-    >>> model = Perceptron()
-    >>> model.w, model.b = np.array([3, 0, 0, 4]), 0
-    >>> ax = plot_projection([[-5, 1, 0, 0], [0, 2, 0, 5]], [-1, 1], model)
+    >>> ax = plot_projection([[-5, 1, 0, 0], [0, 2, 0, 5]], [-1, 1], ([3, 0, 0, 4], 0))
     >>> [line.get_xdata().tolist() for line in ax.lines[:2]]
     [[-3.0], [4.0]]
     """
@@ -273,9 +310,7 @@ def plot_plane(
 ) -> Axes:
     """Plot three features and the decision plane. `ax` must be a 3-D Axes.  [A 5.4]
 
-    >>> from perceptron import Perceptron
-    >>> X, y = np.eye(3), [1, 1, -1]
-    >>> plot_plane(X, y, Perceptron().fit(X, y)).get_zlabel()
+    >>> plot_plane(np.eye(3), [1, 1, -1], ([1, 1, -1], 0)).get_zlabel()
     'x3'
     """
     data = _PlotData(X, y, model, feature_names)
@@ -293,7 +328,7 @@ def plot_plane(
         triangles = [(0, k, k + 1) for k in range(1, len(vertices) - 1)]
         ax.plot_trisurf(*vertices.T, triangles=triangles, color="grey", alpha=0.3, shade=False)
         outline = np.vstack([vertices, vertices[0]])
-        equation = _escape_text(_format_equation(w, b, data.feature_names))
+        equation = _escape_text(_format_equation(w, b, data))
         ax.plot(*outline.T, color=_get_foreground_colour(ax), label=equation)
         # Look along the plane, so that both of its sides are visible.
         azimuths = np.radians([-60, -30, 30, 60, 120, 150, -150, -120])
@@ -318,11 +353,10 @@ def plot_weight_images(
 
     `shape` is (height, width). By default the images are square.
 
-    >>> from perceptron import Perceptron
-    >>> model = Perceptron(1, init_scale=0).fit([[2, 0, 0, 0], [0, 0, 0, 3]], [1, -1])
-    >>> plot_weight_images(model).images[0].get_array().tolist()
+    >>> plot_weight_images(([2, 0, 0, -3], 0)).images[0].get_array().tolist()
     [[2.0, 0.0], [0.0, -3.0]]
     """
+    model = convert_to_model(model)
     if not hasattr(model, "coef_"):
         raise ValueError("model has no coef_; expected a fitted linear model.")
     W = np.delete(model.coef_, getattr(model, "ones_columns_", []), axis=1)
@@ -351,22 +385,66 @@ def plot_weight_images(
 def plot_errors(model: AnyModel, title: str = "", *, ax: Axes | None = None) -> Axes:
     """Plot `model.errors_`, the mistakes in each epoch. At convergence it ends at 0.  [A 4.3]
 
+    For a pocket, or for order="random_mistake", it plots `model.error_counts_` instead: the
+    misclassified samples after each update. A pocket also gets its best count so far.
+
     >>> from perceptron import Perceptron
     >>> model = Perceptron(1, init_scale=0).fit([[1], [3]], [1, -1])
     >>> plot_errors(model).lines[0].get_ydata().tolist()
     [1, 1, 1, 0]
     """
-    errors = getattr(model, "errors_", [])
-    if len(errors) == 0:
+    if len(getattr(model, "errors_", [])) == 0:
         raise ValueError("model has no errors_ to plot. Call fit(X, y) first.")
+    counts, start, axis_labels = model.errors_, 1, ("epoch", "mistakes in the epoch")
+    if getattr(model, "error_counts_", []):
+        counts, start, axis_labels = model.error_counts_, 0, ("update", "misclassified samples")
     ax = ax or _create_axes()
-    marker = "o" if len(errors) <= 60 else ""
-    ax.plot(range(1, len(errors) + 1), errors, color=COLOURS[0], marker=marker, clip_on=False)
-    ax.set_ylim(0, 1.1 * max(*errors, 1))
+    x_values, marker = range(start, start + len(counts)), "o" if len(counts) <= 60 else ""
+    [line] = ax.plot(x_values, counts, color=COLOURS[0], marker=marker, clip_on=False)
+    ax.set_ylim(0, 1.1 * max(*counts, 1))
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    _set_labels(ax, title or "Mistakes during training", "epoch", "mistakes in the epoch")
+    _set_labels(ax, title or "Mistakes during training", *axis_labels)
+    if hasattr(model, "pocket_"):
+        line.set(label="latest weights", linewidth=0.8)
+        best_counts = np.minimum.accumulate(counts)
+        ax.step(x_values, best_counts, COLOURS[1], where="post", lw=2.5, label="best so far")
+        _add_legend(ax)
     return ax
+
+
+def plot_error_rate(
+    X: ArrayLike,
+    y: ArrayLike,
+    history: Sequence[Any],
+    title: str = "",
+    *,
+    label: str = "",
+    ax: Axes | None = None,
+) -> Axes:
+    """Plot the fraction of X that is misclassified after each entry of `history`.  [B 4.3]
+
+    >>> history = [([0], 0), ([1], 0), ([1], -2)]
+    >>> plot_error_rate([[-1], [1], [3], [5]], [-1, -1, 1, 1], history).lines[0].get_ydata()
+    array([0.5 , 0.25, 0.  ])
+    """
+    x_label, numbers, entries = _read_history(history)
+    data = _PlotData(X, y, copy(getattr(history, "model", tuple(entries[-1]))), None)
+    if not (getattr(data.model, "linear", True) or hasattr(data.model, "alpha")):
+        raise ValueError("history holds only the last layer of a network. Try plot_errors.")
+    if not set(data.labels) <= set(data.classes):
+        raise ValueError(f"y has the labels {data.labels}; expected those of {data.classes}.")
+    samples, rates = data.restore_columns(data.X), []
+    for data.model.w, data.model.b in entries:
+        rates.append(np.count_nonzero(data.model.predict(samples) != data.y) / len(data.y))
+    ax = ax or _create_axes()
+    index = len(ax.lines) % len(COLOURS)
+    marker, label = MARKERS[index] if len(rates) <= 60 else "", _escape_text(label)
+    ax.plot(numbers, rates, color=COLOURS[index], marker=marker, label=label, clip_on=False)
+    ax.set_ylim(0, 1.1 * ax.dataLim.ymax or 1)
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    _set_labels(ax, title or "Error rate during training", x_label, "fraction misclassified")
+    return _add_legend(ax) if ax.get_legend_handles_labels()[1] else ax
 
 
 class Update(NamedTuple):
@@ -391,7 +469,9 @@ def record(model: AnyModel, X: ArrayLike, y: ArrayLike, **fit_options: Any) -> l
     >>> history[-1].number, len(history) < 500
     (1999, True)
     """
-    history: list[Update] = []
+    advice = "In its loop, add history.append((w.copy(), b)). The plots accept that list."
+    _check_trainable(model, "steps", advice)
+    history = _RecordedHistory()
     interval, update = 1, None
     for number, step in enumerate(model.steps(X, y, **fit_options), start=1):
         before = update.after if update else step._replace(w=model.w0_, b=model.b0_)
@@ -403,23 +483,24 @@ def record(model: AnyModel, X: ArrayLike, y: ArrayLike, **fit_options: Any) -> l
             history[10:] = [entry for entry in history[10:] if entry.number % interval == 0]
     if update and history[-1] is not update:
         history.append(update)
+    history.model = copy(model)
     return history
 
 
 def plot_weights(
-    history: list[Update], title: str = "", *, feature_names: Names = None, ax: Axes | None = None
+    history: Sequence[Any], title: str = "", *, feature_names: Names = None, ax: Axes | None = None
 ) -> Axes:
-    """Plot each weight over a `history` from `record`. Of many weights, the six largest.  [A 5.1]
+    """Plot each weight over `history`. Of more than six weights, plot the largest six.  [A 5.1]
 
-    >>> from perceptron import Perceptron
-    >>> history = record(Perceptron(1, init_scale=0), [[1], [3]], [1, -1])
+    >>> history = [([0], 0), ([-3], -1), ([-2], 0)]
     >>> [(line.get_label(), line.get_ydata().tolist()) for line in plot_weights(history).lines]
-    [('w1', [0.0, -3.0, -2.0, -1.0]), ('b', [0.0, -1.0, 0.0, 1.0])]
+    [('w1', [0.0, -3.0, -2.0]), ('b', [0.0, -1.0, 0.0])]
     """
-    _check_history(history)
-    steps = [history[0].before] + [update.after for update in history]
-    update_numbers = [0] + [update.number for update in history]
-    W = np.array([step.w for step in steps])
+    x_label, numbers, entries = _read_history(history)
+    if isinstance(history[0], Update):
+        numbers = [numbers[0] - 1, *numbers]
+        entries = [_Weights(history[0].before.w, history[0].before.b), *entries]
+    W = np.array([entry.w for entry in entries])
     if W.ndim != 2:
         raise ValueError("history has one weight vector per class. Try plot_weight_images.")
     ax = ax or _create_axes()
@@ -428,30 +509,31 @@ def plot_weights(
         label = f"w{k + 1}"
         if feature_names is not None and k < len(feature_names) and feature_names[k] != f"x{k + 1}":
             label = _escape_text(f"weight of {feature_names[k]}")
-        ax.plot(update_numbers, W[:, k], color=colour, marker=marker, markevery=0.1, label=label)
-    biases = [step.b for step in steps]
+        ax.plot(numbers, W[:, k], color=colour, marker=marker, markevery=0.1, label=label)
+    biases = [entry.b for entry in entries]
     if any(biases):
-        ax.plot(update_numbers, biases, "--", color=_get_foreground_colour(ax), label="b")
+        ax.plot(numbers, biases, "--", color=_get_foreground_colour(ax), label="b")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     if not title:
         title = "Weights during training"
         if len(largest_indices) < W.shape[1]:
             title += f": the {len(largest_indices)} largest of {W.shape[1]}"
-    _set_labels(ax, title, "update", "value")
+    _set_labels(ax, title, x_label, "value")
     return _add_legend(ax)
 
 
 def animate(
     X: ArrayLike,
     y: ArrayLike,
-    model: AnyModel,
-    history: list[Update],
+    model: AnyModel = None,
+    history: Sequence[Any] | None = None,
     *,
     feature_names: Names = None,
     ax: Axes | None = None,
 ) -> FuncAnimation:
     """Animate at most 20 updates of `history`: circle the mistake, then move the boundary.
 
+    For a list of pairs (w, b), call `animate(X, y, history)`. It shows the boundary of each entry.
     Save the result with `.save("learning.gif")`. As the last line of a notebook cell, it plays.
 
     >>> from perceptron import Perceptron
@@ -460,18 +542,24 @@ def animate(
     >>> animation.to_jshtml().count("data:image/png")  # the mistake, the update, and the end
     3
     """
-    data = _PlotData(X, y, model, feature_names)
-    if hasattr(model, "alpha"):
+    if history is None:
+        model, history = None, model
+    if hasattr(getattr(history, "model", model), "alpha"):
         raise ValueError("model is in the dual form, whose steps hold no w. Use a Perceptron.")
-    frames = _list_frames(data, history)
+    _, _, entries = _read_history(history)
+    if model is None:
+        model = getattr(history, "model", tuple(entries[-1]))
+    data = _PlotData(X, y, model, feature_names)
+    frames = _list_frames(data, history, entries)
     is_new_figure = ax is None
-    ax = _draw_slice(data, "Update", ax)
+    ax = _draw_slice(data, "Update" + data.describe_slice(), ax)
     line, shading = _draw_boundary(ax, data, frames[0].w, frames[0].b, "boundary")
-    colour, label = _get_foreground_colour(ax), "sample of this update"
+    colour = _get_foreground_colour(ax)
+    label = "sample of this update" if any(frame.circled_rows for frame in frames) else ""
     [circle] = ax.plot([], [], "o", color=colour, ms=18, fillstyle="none", mew=2, label=label)
-    figure: Any = _add_legend(ax).figure
-    figure.draw_without_rendering()
-    figure.set_layout_engine("none")  # or the axes would move between frames
+    figure: Any = _add_legend(ax).get_figure(root=True)
+    if is_new_figure:
+        freeze_layout(figure)
 
     def draw_frame(index: int) -> list[Line2D]:
         frame = frames[index]
@@ -492,13 +580,54 @@ def animate(
 # The rest is shared by the table and the plots above.
 
 
+def freeze_layout(figure: Any) -> None:
+    """Lay `figure` out once, so that its axes do not move between the frames of an animation."""
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+
+
+def convert_to_model(model: AnyModel, y: ArrayLike = ()) -> AnyModel:
+    """Return a pair (w, b) as a model that predicts the labels of y. Any model is returned as is.
+
+    As in `train`, the larger label is positive, and so is a score of 0.
+
+    >>> convert_to_model(([1], -2), y=[0, 1]).predict(np.array([[1], [2], [3]])).tolist()
+    [0, 1, 1]
+    """
+    if hasattr(model, "w") or not isinstance(model, tuple | list | np.ndarray):
+        return model
+    w, b = _read_pair(model, "model")
+    labels, class_count = np.unique(y).tolist(), len(w) if w.ndim == 2 else 2
+    usual_classes = [[-1, 1], [0, 1]] if w.ndim == 1 else [list(range(class_count))]
+    for classes in [labels, *usual_classes]:
+        if len(classes) == class_count and set(labels) <= set(classes):
+            return _LinearModel(w, b, np.array(classes))
+    raise ValueError(f"y has the labels {labels[:10]}; expected {class_count} for this w and b.")
+
+
+def drop_negligible_weights(
+    w: np.ndarray, b: float, X: np.ndarray, eta: float = 0
+) -> tuple[np.ndarray, float]:
+    """Return w and b to print: 0 replaces what is rounding error beside the others, or beside eta.
+
+    >>> drop_negligible_weights(np.array([0.5, 1e-17]), 1e-17, X=np.ones((1, 2)))
+    (array([0.5, 0. ]), 0.0)
+    """
+    weights, sizes = np.append(w, b), np.append(np.abs(X).max(axis=0), 1)
+    is_negligible = sizes > 0
+    for scaled in (weights * sizes, weights / np.where(sizes, sizes, 1)):  # in scores and updates
+        is_negligible &= np.abs(scaled) < 1e-12 * np.abs(scaled).max()
+    weights = np.where(is_negligible | (np.abs(weights) < 1e-12 * eta * sizes), 0, weights)
+    return weights[:-1], float(weights[-1])
+
+
 def format_values(values: Any, max_count: int = 6) -> str:
     """Return a number, a vector or a matrix as text, with at most `max_count` entries per axis.
 
     >>> format_values(-0.0), format_values([1.0, 0.25, 3.0], max_count=2), format_values([[1, 2]])
     ('0', '(1, 0.25, ...)', '((1, 2))')
     """
-    if np.ndim(values) == 0:
+    if isinstance(values, float) or np.ndim(values) == 0:
         return f"{values + 0:.6g}"
     entries = [format_values(value, max_count) for value in values[:max_count]]
     if len(values) > max_count:
@@ -542,43 +671,274 @@ def _measure_width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in spacing_characters)
 
 
-class _Visit(NamedTuple):
+def _check_trainable(model: AnyModel, method_name: str, advice: str) -> None:
+    if not hasattr(model, method_name):
+        raise ValueError(
+            f"model has no method {method_name}, which the Perceptron of perceptron.py and its "
+            f"variants have. {advice}"
+        )
+
+
+class _Weights(NamedTuple):
+    w: np.ndarray
+    b: Any  # one number, or one per class
+
+
+class _Segment(NamedTuple):
+    """Consecutive visits of one epoch. If the last made an update, `after` holds the result."""
+
     epoch: int
-    row: int
-    x: np.ndarray
-    y: float
-    z: float | np.ndarray
-    is_mistake: bool
-    step: Any  # the update that followed, or None
+    rows: Sequence[int]
+    before: _Weights
+    after: _Weights | None = None
+    is_batch: bool = False
 
 
-def _iter_visits(
-    model: AnyModel, steps: Iterator[Any], X: ArrayLike, y: ArrayLike
-) -> Iterator[_Visit]:
-    """Reconstruct every visit to a sample from `steps`, which holds only the updates."""
-    step = next(steps, None)  # the next update. Requesting it also validates the input
-    samples = _convert_to_dense(X)
-    labels = model.encode_labels(y, len(samples), model.classes_)[0].tolist()
-    previous_model = copy(model)  # it scores with the weights from before that update
-    previous_model.w, previous_model.b = model.w0_, model.b0_
-    epoch = 0
-    while epoch < model.n_iter_:
-        rows = model.permutation_.tolist() if model.order == "shuffle" else range(len(samples))
-        if step and model.order == "random_mistake":
-            rows = [step.row]
-        for row in rows:
-            z = previous_model.scores(samples[[row]])[0]
-            is_batch = step is not None and step.row == -1  # it updates after its last sample
-            is_update = False
-            if step and step.epoch == epoch:
-                is_update = row == (rows[-1] if is_batch else step.row)
-            is_mistake = model.is_mistake(labels[row], z) if is_batch else is_update
-            update = step if is_update else None
-            yield _Visit(epoch, row, samples[row], labels[row], z, is_mistake, update)
-            if update:
-                previous_model.w, previous_model.b = update.w, update.b
-                step = next(steps, None)
-        epoch += 1
+def _iter_segments(model: AnyModel, X: np.ndarray, y: np.ndarray) -> Iterator[_Segment]:
+    """Train, and reconstruct the visits from `learn`, which yields only the rows of the updates."""
+    weights = _Weights(model.w.copy(), copy(model.b))
+    rows: Sequence[int] = []  # in the order of the current epoch
+    positions = np.arange(len(X))  # of each row in that order
+    epoch, start = -1, 0
+    for row in chain(model.learn(X, y, model.max_iter), [None]):
+        if model.n_iter_ - 1 > epoch:
+            yield _Segment(epoch, rows[start:], weights)
+            epoch, start, rows = epoch + 1, 0, range(len(X))
+            if model.order == "shuffle":
+                rows = model.permutation_.data
+                positions[model.permutation_] = np.arange(len(X))
+            elif model.order == "random_mistake" and row is not None:
+                rows, positions[row] = [row], 0
+        if row is not None:
+            stop = positions.item(row) + 1  # a batch has the row -1, the last
+            new_weights = _Weights(model.w.copy(), copy(model.b))
+            yield _Segment(epoch, rows[start:stop], weights, new_weights, row == -1)
+            weights, start = new_weights, stop
+    yield _Segment(epoch, rows[start:], weights)
+
+
+def _list_visits(paper: "_PaperArithmetic", segment: _Segment, limit: int | None) -> list[Any]:
+    """Return the table's lines for the first `limit` visits of `segment`."""
+    model, rows, lines = paper.model, list(segment.rows[:limit]), []
+    scores = paper.compute_scores(paper.X[rows], segment.before) if rows else []
+    for row, z in zip(rows, scores):
+        y = paper.y.item(row)
+        new_weights = ["", ""]
+        is_mistake = segment.after is not None and row == segment.rows[-1]
+        if segment.after and is_mistake:
+            new_weights = list(map(format_values, paper.round_weights(segment.after)[0]))
+        if segment.is_batch:
+            is_mistake = copy(model).is_mistake(y, z)
+        label = model.classes_[y] if model.is_multiclass else f"{y:+g}"
+        result = "wrong" if is_mistake else "right"
+        x_text, z_text = format_values(paper.X[row, :7].tolist()), format_values(z)
+        lines.append([segment.epoch + 1, row, x_text, label, z_text, result, *new_weights])
+    return lines
+
+
+def _remove_error(values: Any, errors: Any) -> tuple[Any, Any]:
+    """Replace each value that is within its rounding error of a short decimal with that decimal.
+
+    Return the values, and their remaining errors.
+
+    >>> _remove_error(np.array([0.1 + 0.2 - 0.3, 1e-9, 1 / 3]), 1e-15)[0].tolist()
+    [0.0, 1e-09, 0.3333333333333333]
+    """
+    results = []
+    for value, error in np.broadcast(values, errors):
+        if 0 < error < math.inf:  # a short decimal ends four digits above the error
+            rounded = round(float(value), -4 - math.ceil(math.log10(error)))
+            if abs(rounded - value) <= error:
+                value, error = rounded, EPSILON * abs(rounded)
+        results.append((value, error))
+    return tuple(np.array(results).T.reshape(2, *np.shape(values)))
+
+
+class _PaperArithmetic:
+    """In a `with` block, this makes a model decide each near tie as decimal arithmetic does.
+
+    The weights stay those of floating point, so one run also shows where the two first differ.
+    """
+
+    def __init__(self, model: AnyModel, X: np.ndarray, y: np.ndarray, is_exact: bool) -> None:
+        self.model, self.X, self.y = model, X, y
+        self.is_exact = is_exact and getattr(model, "kernel", "") != "rbf"  # exp gives no decimals
+        self.is_dual, self.float_scores = hasattr(model, "alpha"), model.scores
+        sizes = 1 if self.is_dual else np.maximum(X.max(axis=0), -X.min(axis=0))
+        self.w_scale = np.abs(model.w) + model.learning_rate * sizes
+        self.b_scale = np.abs(model.b) + model.learning_rate * model.fit_bias
+        # Only a score this close to a tie needs the slow path.
+        score_sizes = self.w_scale * sizes
+        if self.is_dual:
+            largest = np.abs(X).max(axis=0, keepdims=True)
+            score_sizes = score_sizes * model.kernel_(largest, largest).item()
+        self.tolerance = 1e-8 * float(np.sum(score_sizes) + np.sum(self.b_scale))
+        self.margin = model.margin or 0
+        self.has_edited_rule = model.is_edited("is_positive", "is_mistake")
+        self.corrections: dict[tuple[bytes, bytes], Any] = {}  # a score, and its exact value
+        self.difference = ""
+
+    def __enter__(self) -> None:
+        self.instance_scores = vars(self.model).get("scores")
+        if self.is_exact:
+            self.model.scores = self.compute_scores
+
+    def __exit__(self, *_: object) -> None:
+        model = self.model
+        if not self.is_exact:
+            return
+        del model.scores
+        if self.instance_scores:
+            model.scores = self.instance_scores
+        (model.w, model.b), errors = self.round_weights(_Weights(model.w, model.b))
+        if model.converged_ and model.count_errors(self.X, self.y):
+            # `predict` uses floating point. Move b by a rounding error, so that it agrees on a tie.
+            sign = 1 if model.tie == "positive" else -1
+            direction = -np.arange(len(model.w)) if model.is_multiclass else sign
+            model.b += model.fit_bias * direction * float(self.bound_error(self.X, errors).max())
+            model.converged_ = model.count_errors(self.X, self.y) == 0
+
+    def compute_scores(self, X: np.ndarray, weights: _Weights | None = None) -> Any:
+        """Replaces `model.scores`. X is one sample or many. `weights` replace the latest ones."""
+        z = self.compute_float_scores(X, weights) if weights else self.float_scores(X)
+        rows = self.find_near_ties(z) if self.is_exact else []
+        if len(rows) == 0:
+            return z
+        weights = weights or _Weights(self.model.w, self.model.b)
+        samples, scores = (X[None], np.array([z])) if X.ndim == 1 else (X, z)
+        exact_weights, errors = self.round_weights(weights)
+        exact_scores, _ = _remove_error(
+            self.compute_float_scores(samples[rows], exact_weights),
+            self.bound_error(samples[rows], errors),
+        )
+        if not self.difference:
+            for x, *pair in zip(samples[rows], scores[rows], exact_scores):
+                self.corrections[x.tobytes(), np.append(*weights).tobytes()] = pair
+        scores[rows] = exact_scores
+        return scores[0] if X.ndim == 1 else scores
+
+    def find_near_ties(self, z: Any) -> Any:
+        """Return the indices of the samples whose decision a rounding error could change."""
+        if isinstance(z, float):  # NumPy is slow for one number
+            size = abs(float(z))
+            # An edited rule may compare z with any round number.
+            threshold = float(f"{size:.3g}") if self.has_edited_rule else 0
+            for gap in (size, size - self.margin, size - threshold):
+                if 0 < abs(gap) < self.tolerance:
+                    return [0]
+            return []
+        if self.has_edited_rule:
+            return np.arange(len(np.atleast_2d(z)) if self.model.is_multiclass else len(z))
+        gaps = np.abs(z)
+        if self.model.is_multiclass:
+            z = np.sort(np.atleast_2d(z))
+            gaps = z[:, -1] - z[:, -2]
+        elif self.margin:
+            gaps = np.minimum(gaps, np.abs(gaps - self.margin))
+        rows = (gaps < self.tolerance).nonzero()[0]
+        return rows[gaps[rows] > 0] if len(rows) else rows
+
+    def compute_float_scores(self, X: np.ndarray, weights: _Weights) -> Any:
+        latest_weights = self.model.w, self.model.b
+        self.model.w, self.model.b = weights
+        try:
+            return self.float_scores(X)
+        finally:
+            self.model.w, self.model.b = latest_weights
+
+    def round_weights(self, weights: _Weights) -> tuple[_Weights, _Weights]:
+        """Return the weights as decimals, where they are such, and the error that remains."""
+        relative_error = EPSILON * (1 + sum(self.model.errors_))  # each update adds to it
+        w, w_error = _remove_error(weights.w, relative_error * (abs(weights.w) + self.w_scale))
+        b, b_error = _remove_error(weights.b, relative_error * (abs(weights.b) + self.b_scale))
+        return _Weights(w, b if b.ndim else float(b)), _Weights(w_error, b_error)
+
+    def bound_error(self, X: np.ndarray, errors: _Weights) -> Any:
+        """Return the most rounding error that each score can have."""
+        sizes = np.abs(X)
+        if self.is_dual:
+            sizes = self.model.kernel_(sizes, np.abs(self.model.samples_))
+        return sizes @ errors.w.T + errors.b
+
+    def find_difference(self, segment: _Segment) -> None:
+        """Describe the first visit that floating point decides differently."""
+        if not self.corrections:
+            return
+        model = copy(self.model)  # an edited is_mistake may count its calls
+        weights_key = np.append(*segment.before).tobytes()
+        for row in range(len(self.X)) if model.order == "random_mistake" else segment.rows:
+            key = self.X[row].tobytes(), weights_key
+            if key in self.corrections and segment.rows and not self.difference:
+                y, scores = self.y.item(row), self.corrections[key]
+                decisions = {(bool(model.is_mistake(y, copy(z))), np.argmax(z)) for z in scores}
+                if len(decisions) > 1:
+                    self.difference = (
+                        f"Floating point decides pass {segment.epoch + 1}, row {row} differently, "
+                        "as your program may. To list that run, pass exact=False."
+                    )
+        if segment.after:
+            self.corrections.clear()
+
+
+class _RecordedHistory(list[Update]):
+    model: AnyModel  # its classes and its rule for ties give the weights their meaning
+
+
+class _LinearModel:
+    """A pair (w, b) as a model. With one row of w per class, the first highest score wins."""
+
+    def __init__(self, w: np.ndarray, b: Any, classes: np.ndarray) -> None:
+        self.w, self.b, self.classes_ = w, b, classes
+        self.coef_, self.intercept_ = np.atleast_2d(w), np.atleast_1d(b)
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        if np.shape(X)[-1] != self.w.shape[-1]:
+            raise ValueError(f"X has {np.shape(X)[-1]} features, but w has shape {self.w.shape}.")
+        z = np.asarray(X) @ self.w.T + self.b
+        return self.classes_.take(z >= 0 if self.w.ndim == 1 else z.argmax(axis=-1))
+
+
+def _read_pair(pair: Any, name: str) -> _Weights:
+    """Return (w, b) as floats. Errors call the parameter `name`."""
+    if isinstance(pair, np.ndarray) or (isinstance(pair, Sequence) and all(map(np.isscalar, pair))):
+        raise ValueError(
+            f"{name} is one vector v; expected a pair (w, b). If the bias is first, pass "
+            "(v[1:], v[0]). If it is last, pass (v[:-1], v[-1]). If there is none, pass (v, 0)."
+        )
+    if not isinstance(pair, Sequence) or len(pair) != 2:
+        raise ValueError(f"{name} is {pair!r:.60}; expected a pair (w, b).")
+    w, b = np.asarray(pair[0], dtype=float), np.asarray(pair[1], dtype=float)
+    if not (np.isfinite(w).all() and np.isfinite(b).all()):
+        raise ValueError(f"{name} contains NaN or infinity; expected a finite w and b.")
+    if b.size == 1 and w.size in (*w.shape, 1):  # w may be a row or a column
+        return _Weights(w.ravel(), b.item())
+    if w.ndim != 2 or b.shape != (len(w),):
+        expected = "a vector and a number, or one of each per class"
+        raise ValueError(f"In {name}, w has shape {w.shape} and b {b.shape}; expected {expected}.")
+    return _Weights(w, b)
+
+
+def _read_history(history: Sequence[Any]) -> tuple[str, list[int], list[_Weights]]:
+    """Return what the entries of `history` count, their numbers, and their weights."""
+    if not isinstance(history, Sequence):
+        raise ValueError(f"history is a {type(history).__name__}; expected a list of pairs (w, b).")
+    if not history:
+        raise ValueError("history is empty: training made no update. Try zero initial weights.")
+    if isinstance(history[0], Update):
+        entries = [_Weights(update.after.w, update.after.b) for update in history]
+        return "update", [update.number for update in history], entries
+    pairs = [(entry.w, entry.b) if hasattr(entry, "w") else entry for entry in history]
+    entries = [_read_pair(pair, f"history[{index}]") for index, pair in enumerate(pairs)]
+    if len({entry.w.shape for entry in entries}) > 1:
+        raise ValueError("The entries of history have w of different shapes; expected one shape.")
+    for name, first, last in zip("wb", pairs[0], pairs[-1]):
+        is_shared = first is last or np.shares_memory(first, last)
+        if len(pairs) > 1 and is_shared and not isinstance(first, tuple) and not np.isscalar(first):
+            raise ValueError(
+                f"The entries of history share one array {name}, so they hold only its last value. "
+                f"Append {name}.copy(), as in history.append((w.copy(), b))."
+            )
+    return "entry of history", list(range(1, len(entries) + 1)), entries
 
 
 def _convert_to_dense(X: Any) -> np.ndarray:
@@ -589,7 +949,7 @@ class _PlotData:
     """The samples to plot, and the model's view of them. A column of ones is not plotted."""
 
     def __init__(self, X: Any, y: ArrayLike, model: AnyModel, feature_names: Names) -> None:
-        self.model, self.frame_type = model, type(X)
+        self.frame_type = type(X)
         self.columns = list(getattr(X, "columns", []))
         samples, self.y = _convert_to_dense(X), np.ravel(y)
         if samples.ndim != 2 or samples.size == 0:
@@ -598,6 +958,7 @@ class _PlotData:
             raise ValueError(f"X has {len(samples)} samples, but y has {len(self.y)} labels.")
         if not np.isfinite(samples).all():
             raise ValueError("X contains NaN or infinity; expected finite numbers.")
+        self.model = model = convert_to_model(model, self.y)
         names = self.columns if feature_names is None else list(feature_names)
         fitted_columns = getattr(model, "columns_", None) or getattr(model, "feature_names_in_", [])
         fitted_columns = list(fitted_columns)
@@ -629,9 +990,14 @@ class _PlotData:
         if set(self.labels) < set(self.classes):  # so that a class always has the same colour
             self.labels = sorted(self.classes)
 
-    def predict(self, points: np.ndarray) -> np.ndarray:
-        samples: Any = np.ones((len(points), len(self.is_plotted)))
+    def restore_columns(self, points: np.ndarray) -> np.ndarray:
+        """Return `points` with the columns of ones that the model expects."""
+        samples = np.ones((len(points), len(self.is_plotted)))
         samples[:, self.is_plotted] = points
+        return samples
+
+    def predict(self, points: np.ndarray) -> np.ndarray:
+        samples: Any = self.restore_columns(points)
         if self.columns and hasattr(self.model, "feature_names_in_"):  # scikit-learn expects names
             samples = self.frame_type(dict(zip(self.columns, samples.T)))
         with suppress(ValueError, TypeError):
@@ -705,11 +1071,6 @@ def _get_single_hyperplane(W: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, fl
     return W[0], float(b[0])
 
 
-def _check_history(history: list[Update]) -> None:
-    if not history:
-        raise ValueError("history is empty: training made no update. Try init_scale=0.")
-
-
 class _Frame(NamedTuple):
     title: str
     w: np.ndarray
@@ -717,27 +1078,30 @@ class _Frame(NamedTuple):
     circled_rows: list[int]
 
 
-def _list_frames(data: _PlotData, history: list[Update]) -> list[_Frame]:
+def _list_frames(data: _PlotData, history: Sequence[Any], entries: list[_Weights]) -> list[_Frame]:
     def create_frame(title: str, step: Any, circled_rows: list[int]) -> _Frame:
         w, b = data.slice_hyperplane(*_get_single_hyperplane(*data.get_weights(step)))
         return _Frame(title, w, b, circled_rows)
 
-    _check_history(history)
-    update_count = history[-1].number
+    indices = list(range(len(history)))
     if len(history) > 20:
-        later_indices = np.linspace(8, len(history) - 1, 12, dtype=int)
-        history = history[:8] + [history[index] for index in later_indices]
+        indices[8:] = np.linspace(8, len(history) - 1, 12, dtype=int).tolist()
+    if not isinstance(history[0], Update):
+        return [create_frame(f"Entry {k + 1} of {len(history)}", entries[k], []) for k in indices]
+    update_count = history[-1].number
     mistake = "is misclassified"
     if getattr(data.model, "margin", None) is not None:
         mistake = "has y z ≤ margin"
     frames = []
-    for number, before, after in history:
+    for number, before, after in (history[index] for index in indices):
         prefix = f"Update {number} of {update_count}"
         rows = [after.row] if after.row >= 0 else []  # -1 means all rows at once
         if rows:
             frames.append(create_frame(f"{prefix}: row {after.row} {mistake}", before, rows))
         frames.append(create_frame(f"{prefix}: the boundary moves", after, rows))
-    outcome = "Converged" if data.model.converged_ else "Stopped, not converged,"
+    outcome = "Stopped"
+    if hasattr(data.model, "converged_"):
+        outcome = "Converged" if data.model.converged_ else "Stopped, not converged,"
     return [*frames, create_frame(f"{outcome} after update {update_count}", None, [])]
 
 
@@ -865,15 +1229,16 @@ def _draw_slice(data: _PlotData, title: str, ax: Axes | None) -> Axes:
         ax.set_yticks([])
     else:
         y_label = data.feature_names[1]
-    _set_labels(ax, title + data.describe_slice(), data.feature_names[0], y_label)
+    _set_labels(ax, title, data.feature_names[0], y_label)
     return ax
 
 
-def _format_equation(w: np.ndarray, b: float, feature_names: list[str]) -> str:
+def _format_equation(w: np.ndarray, b: float, data: _PlotData) -> str:
+    w, b = drop_negligible_weights(w, b, data.X[:, : len(w)])
     if not w.any():
         return "no boundary: w is 0"
     text = ""
-    for weight, name in zip([*w, b], [*feature_names[: len(w)], "= 0"]):
+    for weight, name in zip([*w, b], [*data.feature_names[: len(w)], "= 0"]):
         operator = " " if re.fullmatch(r"x\d*|= 0", name) else " × "
         if text:
             text += " - " if weight < 0 else " + "

@@ -12,13 +12,14 @@ import sys
 import traceback
 import warnings
 from contextlib import redirect_stdout
+from fractions import Fraction
 
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from perceptron_lab import article_a, article_b, datasets, geometry
+from perceptron_lab import article_a, article_b, datasets, geometry, plotting
 from perceptron_lab.perceptron import Perceptron, train
 
 QUICK = settings(max_examples=50, deadline=None)
@@ -257,6 +258,30 @@ def test_converged_means_that_every_sample_is_correct(d, seed, order, label):
     assert model.converged_ == (model.errors_[-1] == 0)
     if model.converged_:
         assert (model.predict(X / 10) == y).all()
+
+
+@THOROUGH
+@given(
+    small_data, seeds, ties, st.sampled_from([None, 0, 3]), st.integers(0, 20), st.integers(0, 6)
+)
+def test_the_table_follows_exact_fractions(data, seed, tie, margin, rate_digits, feature_digits):
+    """`table` gives the answer on paper, even with a tiny rate or tiny features.  [A 2.1]"""
+    X, y = data[0].astype(int) * Fraction(1, 10**feature_digits), data[1].tolist()
+    generator, unit = np.random.RandomState(seed), Fraction(1, 10**rate_digits)
+    eta, b = unit * generator.randint(1, 4), unit * generator.randint(-4, 5)
+    w = unit * generator.randint(-4, 5, X.shape[1])
+    model = Perceptron(float(eta), 8, tie=tie, margin=margin and float(margin * unit))
+    plotting.table(model, X.astype(float), y, w0=w.astype(float), b0=float(b), max_visits=0)
+    for expected_count in model.errors_:
+        mistake_count = 0
+        for x, label in zip(X, y):
+            z = w @ x + b
+            is_wrong = (z >= 0 if tie == "positive" else z > 0) != (label > 0)
+            if is_wrong if margin is None else label * z <= margin * unit:
+                w, b = w + eta * label * x, b + eta * label
+                mistake_count += 1
+        assert mistake_count == expected_count
+    assert np.allclose(get_weights(model), [*map(float, w), float(b)], 1e-9, 1e-12 * unit)
 
 
 @QUICK

@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike
 
 from .optimisation import Candidate, find_shortest_solution, iter_candidates
 from .perceptron import Numbers, check_X, check_y
+from .plotting import convert_to_model
 from .rounding import get_precision, measure_features
 
 MAX_SIZE = 1000  # of the samples or the features, whichever are fewer: time grows as its cube
@@ -123,14 +124,12 @@ def margin(model: Any, X: ArrayLike, y: ArrayLike) -> float:
     """Return the distance from a model's decision boundary to the nearest sample.  [A 5.2]
 
     It is negative if a sample is misclassified. `model` is any linear model of this package or of
-    scikit-learn, or either article's class.
+    scikit-learn, either article's class, or a pair (w, b).
 
-    >>> from perceptron_lab.perceptron import Perceptron
-    >>> model = Perceptron()
-    >>> model.w, model.b = np.array([3, 4]), 0
-    >>> margin(model, [[3, 4], [0, -1]], [1, -1])
+    >>> margin(([3, 4], 0), [[3, 4], [0, -1]], [1, -1])
     0.8
     """
+    model = convert_to_model(model, y)
     if hasattr(model, "decision_function"):
         z = np.atleast_1d(model.decision_function(X))
         if len(getattr(model, "coef_", [])) != 1:

@@ -16,6 +16,7 @@ import tracemalloc
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from scipy.optimize import linprog
 from sklearn import decomposition, linear_model, neural_network, preprocessing, svm
+from sklearn.datasets import make_moons
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.inspection import DecisionBoundaryDisplay
 lazy from mlxtend import classifier as mlxtend_classifier
@@ -222,12 +224,18 @@ def benchmark_transforms() -> None:
             (features.Standardiser(), preprocessing.StandardScaler(), X),
             (features.OneHot(), preprocessing.OneHotEncoder(sparse_output=False), categories),
             (features.Crosses(), crosses, X),
+            (
+                features.Crosses(3),
+                preprocessing.PolynomialFeatures(3, include_bias=False),
+                X[:, :5],
+            ),
             (features.PCA(), decomposition.PCA(whiten=True), X),
             (features.BagOfWords(), CountVectorizer(), sentences),
         ]
         for transform, peer, samples in cases:
+            degree = "(degree=3)" if getattr(transform, "degree", None) else ""
             compare_timings(
-                f"`{type(transform).__name__}`, {n:,} samples",
+                f"`{type(transform).__name__}{degree}`, {n:,} samples",
                 partial(transform.fit_transform, samples),
                 f"`{type(peer).__name__}`",
                 partial(peer.fit_transform, samples),
@@ -254,9 +262,17 @@ def benchmark_tools() -> None:
     compare_timings("`diagnose`, 2,000 × 784", partial(diagnostics.diagnose, model, *data))
     compare_timings("`check`, correct code", partial(checker.check, train))
     compare_timings("`check`, the wrong sign", partial(checker.check, lambda X, y: train(X, y, -1)))
-    data = generate_data(10_000, 2, 0.1)
-    call = partial(plotting.table, Perceptron(max_iter=5), *data, max_visits=None)
-    compare_timings("`table`, 50,000 visits", call)
+    noisy_data = generate_data(10_000, 2, 0.1)
+    for name, data in [("AND", datasets.logic_gate("and")), ("noisy 10,000 × 2", noisy_data)]:
+        model = Perceptron(0.2, 5, init_scale=0)
+        call = partial(plotting.table, model, *data, max_visits=None)
+        compare_timings(f"`table`, {name}", call, "`exact=False`", partial(call, exact=False))
+    for count in (4, 30):
+        name = f"`make_exercise`, {count} updates"
+        compare_timings(name, partial(datasets.make_exercise, args.seed, count))
+    for n in (100, 1_000_000):
+        calls = partial(datasets.make_double_moon, n), partial(make_moons, n, noise=0.1)
+        compare_timings(f"`make_double_moon`, {n:,} samples", calls[0], "`make_moons`", calls[1])
     data = generate_data(1_000_000, 20)
     tracemalloc.start()
     Perceptron().fit(*data)
@@ -274,6 +290,13 @@ def benchmark_plots() -> None:
         options = {"grid_resolution": 300, "response_method": "predict"}
         return DecisionBoundaryDisplay.from_estimator(model, X, **options).ax_.scatter(*X.T, c=y)
 
+    def plot_error_rate_in_a_loop(X: np.ndarray, y: np.ndarray, history: list[Any]) -> object:
+        return plt.plot([np.mean(np.where(X @ w + b >= 0, 1, -1) != y) for w, b in history])[0]
+
+    def render_animation(X: np.ndarray, y: np.ndarray, history: list[Any]) -> None:
+        plotting.animate(X, y, history).to_jshtml()
+        plt.close("all")
+
     plt.switch_backend("Agg")
     for n in (100, 100_000):
         X, y = generate_data(n, 2, 0.1)
@@ -282,6 +305,16 @@ def benchmark_plots() -> None:
             call = partial(render_plot, plot, X, y, Perceptron(max_iter=3).fit(X, y))
             name = f"`{plot.__name__}`, {n:,} samples"
             compare_timings(name, call, "`DecisionBoundaryDisplay`", peer_call)
+        call = partial(render_plot, plotting.plot_samples, X, y)
+        peer_call = partial(render_plot, partial(plt.scatter, X[:, 0], X[:, 1], c=y))
+        compare_timings(f"`plot_samples`, {n:,} samples", call, "`plt.scatter`", peer_call)
+        steps = islice(Perceptron(random_state=0).steps(X, y), 20 if n == 100 else 1000)
+        history = [(step.w, step.b) for step in steps]
+        size = f"{n:,} samples, {len(history):,} entries"
+        call = partial(render_plot, plotting.plot_error_rate, X, y, history)
+        peer_call = partial(render_plot, plot_error_rate_in_a_loop, X, y, history)
+        compare_timings(f"`plot_error_rate`, {size}", call, "A NumPy loop", peer_call)
+        compare_timings(f"`animate`, {size}", partial(render_animation, X, y, history))
 
 
 def benchmark_commands() -> None:

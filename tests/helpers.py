@@ -1,7 +1,9 @@
 """The models, data and functions that several test modules share."""
 
 import inspect
+import re
 import sys
+import textwrap
 import tracemalloc
 from pathlib import Path
 
@@ -73,6 +75,25 @@ def copy_definition(definition, *dependencies):
     for source in map(inspect.getsource, [*dependencies, definition]):
         exec(source, namespace)
     return namespace[definition.__name__]
+
+
+def parse_diff(text):
+    """Return the old and the new text of each hunk in the first diff in `text`."""
+    hunks = []
+    for hunk in re.search(r"(?s)```diff\n(.*?)```", text)[1].split("@@\n"):
+        lines = hunk.splitlines(keepends=True)
+        old = "".join(line[2:] for line in lines if line[0] != "+")
+        hunks.append((old, "".join(line[2:] for line in lines if line[0] != "-")))
+    return hunks
+
+
+def apply_hunks(class_source, hunks):
+    """Return `class_source` with each hunk applied to the body of a method."""
+    for hunk in hunks:
+        old, new = (textwrap.indent(text, " " * 8) for text in hunk)
+        assert class_source.count(old) == 1
+        class_source = class_source.replace(old, new)
+    return class_source
 
 
 def measure_peak_memory(call):

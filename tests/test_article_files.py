@@ -101,3 +101,9 @@ def test_standardise_rejects_reordered_columns():
     for reordered in (frame[["b", "a"]], frame[["b", "a"]].iloc[0]):
         with pytest.raises(ValueError, match=r"expected, in order, \['a', 'b'\]"):
             article_b.standardise(reordered, frame)
+
+
+def test_standardise_rejects_another_number_of_features():
+    X = article_b.load_iris()[0]
+    with pytest.raises(ValueError, match=r"shape \(100, 1\); expected 2 features"):
+        article_b.standardise(X[:, :1], X)

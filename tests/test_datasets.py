@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from perceptron_lab import datasets
+from perceptron_lab import datasets, geometry
+from perceptron_lab.perceptron import Perceptron
 
 X, Y = np.array([[0, 10], [20, 0], [200, 250], [250, 220]]), np.array([-1, -1, 1, 1])
 
@@ -44,8 +45,11 @@ def test_a_split_turns_nothing_into_text():
         (lambda: datasets.article_blobs(0), "at least 1"),
         (lambda: datasets.separable(n=1), "n must be at least 2"),
         (lambda: datasets.separable(d=0), "d must be at least 1"),
-        (lambda: datasets.separable(margin=0), "margin must be positive"),
-        (lambda: datasets.separable(margin=np.inf), "margin must be positive"),
+        (lambda: datasets.separable(margin=-1), "margin must be finite and at least 0"),
+        (lambda: datasets.separable(margin=np.inf), "margin must be finite and at least 0"),
+        (lambda: datasets.make_exercise(0, update_count=0), "from 1 to 30"),
+        (lambda: datasets.make_double_moon(1), "n must be at least 2"),
+        (lambda: datasets.make_double_moon(9, radius=1), "width is 6 and radius 1"),
         (lambda: datasets.logic_gate("maybe"), "name must be one of"),
         (lambda: datasets.iris(["setosa"]), "two or three"),
         (lambda: datasets.iris(["setosa", "rose"]), "two or three"),
@@ -57,3 +61,27 @@ def test_a_split_turns_nothing_into_text():
 def test_data_sets_reject_invalid_arguments(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("update_count", [1, 4, 30])
+def test_exercises_differ_and_have_equal_length(update_count):
+    exercises = [datasets.make_exercise(202700001000 + k, update_count) for k in range(20)]
+    assert len({samples.tobytes() for samples, _ in exercises}) == 20
+    for samples, y in exercises:
+        model = Perceptron(1, init_scale=0).fit(samples, y)
+        assert model.converged_
+        assert sum(model.errors_) == update_count
+
+
+@pytest.mark.parametrize(("separation", "is_separable"), [(1, True), (-4, False)])
+def test_the_double_moon(separation, is_separable):
+    samples, y = datasets.make_double_moon(1000, separation=separation)
+    assert geometry.separability(samples, y).separable is is_separable
+    for label, centre in [(1, (0, 0)), (-1, (10, -separation))]:
+        distances = np.linalg.norm(samples[y == label] - centre, axis=1)
+        assert np.allclose([distances.min(), distances.max()], [7, 13], atol=0.1)
+
+
+def test_separable_data_with_no_margin():
+    samples, y, w, b = datasets.separable(margin=0)
+    assert 0 <= (y * (samples @ w + b)).min() < 0.1

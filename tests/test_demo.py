@@ -414,3 +414,12 @@ def test_a_test_files_code_is_not_matched_in_another_case(run_demo, write_file):
     write_file("kg,y\n1,A\n5,b\n", "test.csv")
     with pytest.raises(SystemExit, match="test file has the label 'A'"):
         run_demo("--test test.csv", write_file("kg,y\n1,a\n5,b\n"))
+
+
+@pytest.mark.parametrize("gate", ["0001", "0110"])
+def test_the_table_ends_at_the_final_weights(run_demo, write_file, gate):
+    rows = [f"{k // 2 * 0.3},{k % 2 * 0.7},{label}" for k, label in enumerate(gate)]
+    flags = "--table --init-scale 0 --learning-rate 0.1 --max-iter 9 --margin 0"
+    text = run_demo(flags, write_file("\n".join(rows)))
+    w, b = re.findall(r"wrong +(\(.*\)) +(.*)", text)[-1]
+    assert f"w = {w}, b = {b}\n" in text

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
-from helpers import AND, GUIDE, ROOT, XOR, append_ones
+from helpers import AND, GUIDE, ROOT, XOR, append_ones, apply_hunks, parse_diff
 
 from perceptron_lab import article_a, checker, datasets, demo, geometry
 from perceptron_lab.claims import CLAIMS
@@ -81,22 +81,12 @@ def test_check_says_what_the_guide_says(faulty_line, cause, correct_line, tmp_pa
 
 def list_hunks(section):
     """Return the old and the new text of each hunk in the guide's diff for `section`."""
-    diff = re.search(rf"(?s)## {section}:.*?```diff\n(.*?)```", GUIDE)[1]
-    hunks = []
-    for hunk in diff.split("@@\n"):
-        lines = hunk.splitlines(keepends=True)
-        old = "".join(line[2:] for line in lines if line[0] != "+")
-        hunks.append((old, "".join(line[2:] for line in lines if line[0] != "-")))
-    return hunks
+    return parse_diff(GUIDE.partition(f"## {section}:")[2])
 
 
 def edit_article_class(section):
-    source, namespace = inspect.getsource(article_a.Perceptron), {"np": np}
-    for hunk in list_hunks(section):
-        old, new = (textwrap.indent(text, " " * 8) for text in hunk)
-        assert source.count(old) == 1
-        source = source.replace(old, new)
-    exec(source, namespace)
+    namespace = {"np": np}
+    exec(apply_hunks(inspect.getsource(article_a.Perceptron), list_hunks(section)), namespace)
     return namespace["Perceptron"]
 
 

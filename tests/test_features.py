@@ -7,6 +7,7 @@ import pytest
 from helpers import small_data
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.preprocessing import PolynomialFeatures
 
 from perceptron_lab import features
 from perceptron_lab.perceptron import Perceptron
@@ -189,3 +190,17 @@ def test_a_word_keeps_its_combining_marks(sentence, expected):
 
 def test_sentences_that_differ_in_a_vowel_sign_are_not_duplicates():
     assert features.group_duplicates(["दिल", "दाल", "दिल!"]) == [0, 1, 0]
+
+
+@pytest.mark.parametrize("degree", [1, 2, 3, 5])
+@pytest.mark.parametrize("feature_count", [1, 2, 4])
+def test_crosses_of_a_degree_are_the_polynomial_features(degree, feature_count):
+    X = np.random.RandomState(0).randint(-5, 6, (7, feature_count))
+    expected = PolynomialFeatures(degree, include_bias=False).fit_transform(X)
+    assert np.array_equal(features.Crosses(degree).fit_transform(X), expected)
+
+
+@pytest.mark.parametrize(("degree", "message"), [(0, "degree must be"), (40, "overflow")])
+def test_crosses_reject_a_degree_that_cannot_work(degree, message):
+    with pytest.raises(ValueError, match=message):
+        features.Crosses(degree).fit_transform([[1e10]])

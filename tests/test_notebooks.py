@@ -1,10 +1,11 @@
 """The notebooks are current, and run from top to bottom."""
 
+import re
 import runpy
 
 import nbformat
 import pytest
-from helpers import ROOT
+from helpers import ROOT, apply_hunks, parse_diff
 from nbclient import NotebookClient
 
 
@@ -23,16 +24,23 @@ def test_a_notebook_is_generated_from_its_companion(letter):
 def test_each_hidden_answer_follows_an_empty_cell(letter):
     cells = read_notebook(letter).cells
     indices = [index for index, cell in enumerate(cells) if cell.source.startswith("<details>")]
-    assert [(cells[k - 1].cell_type, cells[k - 1].source) for k in indices] == [("code", "")] * 4
+    assert [(cells[k - 1].cell_type, cells[k - 1].source) for k in indices] == [("code", "")] * 5
 
 
-@pytest.mark.parametrize(("letter", "figure_count"), [("a", 5), ("b", 5)])
-def test_a_notebook_runs_with_its_own_class_and_shows_figures(letter, figure_count, monkeypatch):
+ARTICLE_VARIABLES = "perceptron = datasets = iris = sc = mlp = nn = app = indices = None"
+
+
+@pytest.mark.parametrize("letter", "ab")
+def test_a_notebook_runs_with_an_edited_class_and_the_articles_variables(letter, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     monkeypatch.delenv("MPLBACKEND", raising=False)
     notebook = read_notebook(letter)
-    notebook.cells.append(nbformat.v4.new_code_cell("print(Perceptron.__module__)"))
+    *_, exercise, answer = cells = notebook.cells
+    [class_cell] = [cell for cell in cells if cell.source.startswith("class Perceptron")]
+    class_cell.source = apply_hunks(class_cell.source, parse_diff(answer.source))
+    class_cell.source += f"\n{ARTICLE_VARIABLES}"
+    exercise.source = re.search(r"(?s)```py\n(.*?)```", answer.source)[1]
     NotebookClient(notebook, resources={"metadata": {"path": ROOT / "notebooks"}}).execute()
-    outputs = [*cell.get("outputs", []) for cell in notebook.cells]
-    assert sum("image/png" in output.get("data", {}) for output in outputs) == figure_count
-    assert outputs[-1].text == "__main__\n"
+    outputs = [*cell.get("outputs", []) for cell in cells]
+    assert sum("image/png" in output.get("data", {}) for output in outputs) == 5
+    assert outputs[-1].data["text/html"].count("data:image/png") > 5

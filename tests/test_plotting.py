@@ -8,18 +8,17 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import (
-    create_model,
-)
+from helpers import AND, create_model, get_weights
 from matplotlib.animation import AbstractMovieWriter
 from matplotlib.colors import to_hex
 from matplotlib.transforms import Bbox
 from PIL import Image
 from sklearn import linear_model
 
-from perceptron_lab import datasets, plotting
-from perceptron_lab.beyond import LinearSVM
-from perceptron_lab.perceptron import Perceptron, Step
+from perceptron_lab import article_a, datasets, geometry, plotting, textbook
+from perceptron_lab.beyond import MLP, LinearSVM
+from perceptron_lab.diagnostics import diagnose
+from perceptron_lab.perceptron import Perceptron, Step, train
 from perceptron_lab.variants import (
     AveragedPerceptron,
     BatchPerceptron,
@@ -413,7 +412,7 @@ def test_the_table_of_a_batch_and_of_a_long_run():
     assert len(parse_visits(text)) == 100
     assert "cut here" in text
     assert model.converged_
-    with pytest.raises(ValueError, match=r"expected perceptron\.Perceptron"):
+    with pytest.raises(ValueError, match="pass a Perceptron with the same options"):
         plotting.table(LinearSVM(), X, Y)
 
 
@@ -477,3 +476,208 @@ def test_an_update_is_drawn_with_each_w_normal_to_its_boundary():
     assert np.allclose(find_line(ax, "after").get_xydata() @ [2, 1], 0)
     arrows = [(text.xyann, text.xy) for text in ax.texts if not text.get_text()]
     assert arrows == [((0, 0), (1, 2)), ((0, 0), (2, 1)), ((1, 2), (2, 1))]
+    [dotted_line] = [line for line in ax.lines if line.get_linestyle() == ":"]
+    assert dotted_line.get_xydata().tolist() == [[0, 0], [2, -2]]
+
+
+def test_no_label_prints_rounding_error():
+    ax = plotting.plot_update([0.3, 1], [3, 0], y=-1, eta=0.1)
+    assert find_line(ax, "after").get_label() == "after: w = (0, 1), y z = 0"
+    ax = plotting.plot_decision_boundary(*AND, ([0.2, 0.1 + 0.2 - 0.3], -1.4e-17))
+    assert get_legend_texts(ax)[2] == "0.2 x1 + 0 x2 + 0 = 0"
+    ax = plotting.plot_decision_boundary(AND[0] * [1, 1e18], AND[1], ([1, 1e-18], -1.5))
+    assert get_legend_texts(ax)[2] == "1 x1 + 1e-18 x2 - 1.5 = 0"
+
+
+DECIMAL_START = {"w0": [0.3, -0.2], "b0": -0.4}
+
+
+def test_the_table_gives_the_answer_on_paper_and_fit_that_of_floating_point():
+    model = Perceptron(0.2)
+    text = plotting.table(model, *AND, **DECIMAL_START)
+    assert ["5", "1", "(0, 1)", "-1", "0", "wrong", "(0.5, 0.2)", "-0.6"] in parse_visits(text)
+    assert "decides pass 5, row 1 differently" in text.splitlines()[-1]
+    assert get_weights(model) == [0.5, 0.2, -0.6]
+    assert not model.is_edited("scores")
+    text = plotting.table(model, *AND, exact=False, **DECIMAL_START)
+    assert ["5", "1", "(0, 1)", "-1", "-5.55112e-17", "right"] in parse_visits(text)
+    assert get_weights(model) == get_weights(Perceptron(0.2).fit(*AND, **DECIMAL_START))
+
+
+def test_a_difference_is_named_even_after_the_table_is_cut():
+    data, model = datasets.iris(("versicolor", "setosa"), (0, 1)), Perceptron(0.1, margin=0)
+    assert "decides pass 340, row 25" in plotting.table(model, *data, w0=[1, 1])
+    assert model.n_iter_ == 712
+    assert model.fit(*data, w0=[1, 1]).n_iter_ == 679
+
+
+class ThresholdAtThreeUpdates(Perceptron):
+    def is_mistake(self, y, z):
+        return y * z <= float(f"{3 * self.learning_rate:.3g}")
+
+
+@pytest.mark.parametrize(
+    ("model_class", "options"),
+    [
+        (Perceptron, {"order": "shuffle"}),
+        (Perceptron, {"order": "random_mistake", "margin": 0}),
+        (BatchPerceptron, {}),
+        (PocketPerceptron, {}),
+        (AveragedPerceptron, {}),
+        (MulticlassPerceptron, {}),
+        (KernelPerceptron, {"kernel": "polynomial"}),
+        (ThresholdAtThreeUpdates, {}),
+    ],
+)
+@pytest.mark.parametrize("eta", [0.2, 0.7, 2e-14, 1 / 3])
+def test_on_paper_the_rate_only_rescales(model_class, options, eta):
+    if model_class is ThresholdAtThreeUpdates:
+        eta = 0.5 if eta == 1 / 3 else eta
+    for seed in range(10):
+        generator = np.random.RandomState(seed)
+        samples, y = generator.randint(-2, 3, (8, 2)), [-1, 1] * 4
+        results = []
+        for rate in (1, eta):
+            model = model_class(rate, 12, random_state=seed, **options)
+            model.init_scale = 0
+            plotting.table(model, samples, y, max_visits=0)
+            results.append((model.errors_, np.append(model.w, model.b) / rate))
+        assert results[0][0] == results[1][0]
+        assert np.allclose(results[0][1], results[1][1])
+
+
+@pytest.mark.parametrize("exact", [True, False])
+@pytest.mark.parametrize("scale", [1, 1e-15])
+def test_the_table_prints_no_rounding_error_as_a_weight(scale, exact):
+    samples, y = np.array([[0.1], [0.2], [0.3]]) * scale, [1, 1, -1]
+    model = Perceptron(1, 1, init_scale=0, margin=9)
+    weights = [line[6] for line in parse_visits(plotting.table(model, samples, y, exact=exact))]
+    assert weights == [f"({0.1 * scale:g})", f"({0.3 * scale:g})", "(0)"]
+
+
+def test_a_model_that_converges_on_a_tie_predicts_as_its_table():
+    samples, y, model = [[0.7, 0.1], [0, 0]], [1, -1], Perceptron(1)
+    assert "Updates: 0." in plotting.table(model, samples, y, w0=[1, 1], b0=-0.8)
+    assert model.converged_
+    assert model.predict(samples).tolist() == y
+
+
+@pytest.mark.parametrize("labels", [(-1, 1), (0, 1), ("a", "b")])
+@pytest.mark.parametrize(
+    "pair", [([2, 1], -3), [np.array([[2], [1]]), np.array([-3])], (pd.Series([2, 1]), -3)]
+)
+def test_a_pair_is_a_model(pair, labels):
+    samples, y = AND[0], np.take(labels, AND[1] > 0)
+    ax = plotting.plot_decision_boundary(samples, y, pair)
+    assert np.allclose(ax.lines[-1].get_xydata() @ [2, 1], 3)
+    ax = plotting.plot_decision_regions(samples, y, pair)
+    assert [get_fill_colour(ax, (1.05, x2)) for x2 in (0.8, 1)] == plotting.COLOURS[:2]
+    assert "misclassified: 0 of 4" in get_legend_texts(plotting.plot_projection(samples, y, pair))
+    assert geometry.margin(pair, samples[:3], y[:3] if labels[0] != "a" else [-1] * 3) == 5**-0.5
+    assert diagnose(pair, samples, y).cause == "healthy"
+
+
+def test_the_results_of_the_plain_functions():
+    xor = datasets.logic_gate("xor")
+    assert diagnose(train(*xor), *xor).cause == "not separable"
+    samples, y = [[1, 0], [0, 1], [-1, -1]], [0, 1, 2]
+    ax = plotting.plot_decision_boundary(samples, y, textbook.multiclass(samples, y))
+    assert [get_fill_colour(ax, x) for x in samples] == plotting.COLOURS[:3]
+
+
+@pytest.mark.parametrize("vector", [np.array([2.0, 1, -3]), [2, 1, -3], (2, -3)])
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda vector: plotting.plot_decision_boundary(*AND, vector),
+        lambda vector: plotting.plot_weights([vector]),
+        lambda vector: geometry.margin(vector, *AND),
+        lambda vector: diagnose(vector, *AND),
+    ],
+)
+def test_a_bare_vector_is_rejected_with_both_pairs(call, vector):
+    with pytest.raises(ValueError, match=r"\(v\[1:\], v\[0\]\).*\(v\[:-1\], v\[-1\]\)"):
+        call(vector)
+
+
+HISTORY = [([0, 0], -1), ([1, 1], 0), ([2, 1], -3)]
+
+
+@pytest.mark.parametrize("arguments", [(HISTORY,), (HISTORY[-1], HISTORY)])
+def test_a_list_of_pairs_is_animated(arguments, tmp_path):
+    ax, frames = plt.subplot(), []
+
+    def record_frame(*_):
+        frames.append((ax.get_title(), find_line(ax, "boundary").get_xydata()))
+
+    animation = plotting.animate(*AND, *arguments, ax=ax)
+    animation.save(tmp_path / "a.gif", writer="pillow", dpi=20, progress_callback=record_frame)
+    assert [title for title, _ in frames] == [f"Entry {k} of 3" for k in (1, 2, 3)]
+    assert np.allclose(frames[2][1] @ [2, 1], 3)
+
+
+def test_an_animation_leaves_the_layout_of_the_callers_figure():
+    figure = plt.figure(layout="constrained")
+    engine = figure.get_layout_engine()
+    plotting.animate(*AND, HISTORY, ax=figure.subfigures(2, 1)[0].add_subplot()).to_jshtml()
+    assert figure.get_layout_engine() is engine
+
+
+def test_a_history_without_copies_is_rejected():
+    array, values = np.ones(3), [1, 1]
+    for history, name in [
+        ([(array[:2], 0), (array[:2], 1)], "w"),
+        ([(values, 0), (values, 1)], "w"),
+        ([([1, 1], array[2:]), ([1, 2], array[2:])], "b"),
+    ]:
+        with pytest.raises(ValueError, match=rf"Append {name}\.copy\(\)"):
+            plotting.animate(*AND, history)
+
+
+def test_a_model_without_steps_is_told_what_to_do():
+    with pytest.raises(ValueError, match=r"no method steps.*history\.append"):
+        plotting.record(article_a.Perceptron(), X_WITH_BIAS, Y)
+
+
+def test_two_error_rates_share_the_axes():
+    ax = plotting.plot_error_rate(*AND, HISTORY, label="training")
+    plotting.plot_error_rate([[0, 0]], [-1], HISTORY, label="test", ax=ax)
+    assert [line.get_ydata().tolist() for line in ax.lines] == [[0.25, 0.75, 0], [0, 1, 0]]
+    assert get_legend_texts(ax) == ["training", "test"]
+    assert ax.lines[0].get_color() != ax.lines[1].get_color()
+    assert ax.get_ylim() == (0, 1.1)
+
+
+@pytest.mark.parametrize("model_class", [Perceptron, KernelPerceptron, MulticlassPerceptron])
+def test_the_error_rate_of_a_recorded_run_follows_its_model(model_class):
+    history = plotting.record(model := model_class(random_state=0), *AND, classes=(1, -1))
+    assert model.converged_
+    curve = plotting.plot_error_rate(*AND, history).lines[0].get_xydata()
+    assert curve[-1].tolist() == [sum(model.errors_), 0]
+    with pytest.raises(ValueError, match="last layer"):
+        plotting.plot_error_rate(*AND, plotting.record(MLP(max_iter=2), *AND))
+
+
+@pytest.mark.parametrize(
+    ("model_class", "options"),
+    [
+        (Perceptron, {}),
+        (Perceptron, {"margin": 0}),
+        (Perceptron, {"margin": 30}),
+        (KernelPerceptron, {"kernel": "linear"}),
+        (MulticlassPerceptron, {}),
+        (AveragedPerceptron, {}),
+        (PocketPerceptron, {}),
+        (PocketPerceptron, {"order": "fixed"}),
+    ],
+)
+def test_the_errors_of_random_mistakes_are_the_misclassified_samples(model_class, options):
+    model = model_class(1, 30, random_state=0, **{"order": "random_mistake"} | options)
+    history = plotting.record(model, *IRIS)
+    expected = 100 * plotting.plot_error_rate(*IRIS, history).lines[0].get_ydata()
+    ax = plotting.plot_errors(model)
+    assert ax.get_ylabel() == "misclassified samples"
+    assert np.allclose(ax.lines[0].get_ydata()[1:], expected)
+    assert model.errors_ == [1] * 30 or model.order == "fixed"
+    if model_class is PocketPerceptron:
+        assert find_line(ax, "best").get_ydata()[-1] == np.sum(model.predict(IRIS[0]) != IRIS[1])

@@ -94,7 +94,7 @@ class LossMinimiser(Estimator):
             for epoch, m in enumerate(epochs):
                 if not np.abs(m).max() < 1e100:
                     raise ValueError("The scores overflow. Lower learning_rate, or scale X down.")
-                self.errors_.append(int(np.count_nonzero(self.is_positive(y * m) != (y > 0))))
+                self.errors_.append(self.count_wrong_scores(y * m, y))
                 yield Step(epoch, -1, self.w, self.b)
             self.converged_ = self.count_errors(samples, y) == 0
 

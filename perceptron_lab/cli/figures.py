@@ -72,7 +72,9 @@ def save_figures(
             ax = plotting.plot_weights(history, feature_names=names, ax=create_axes())
             save_figure("weights.png", ax)
         if can_plot_samples and is_one_hyperplane and history and feature_count <= 2:
-            animation = plotting.animate(*data, history, feature_names=names, ax=create_axes())
+            ax = create_axes()
+            animation = plotting.animate(*data, history, feature_names=names, ax=ax)
+            plotting.freeze_layout(ax.figure)
             animation.save(output_directory / "learning.gif", writer="pillow")
             print_text(f"Saved {output_directory / 'learning.gif'}")
     if any("Glyph" in str(warning.message) for warning in caught_warnings):

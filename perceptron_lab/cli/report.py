@@ -41,7 +41,9 @@ def print_first_steps(
     if not args.table and model.order != "random_mistake":
         model_copy.max_iter = min(model.max_iter, 1 + PREVIEW_VISITS // len(dataset.y))
     max_visits = None if args.table else PREVIEW_VISITS
-    text = plotting.table(model_copy, dataset.X, dataset.y, max_visits=max_visits, **fit_options)
+    text = plotting.table(  # in floating point, as the model itself is trained
+        model_copy, dataset.X, dataset.y, max_visits=max_visits, exact=False, **fit_options
+    )
     if text.endswith("visits."):
         text += " To see all of it, add --table."
     print_text(f"\n{text}")
@@ -67,8 +69,11 @@ def print_results(args: Namespace, model: Model, datasets: list[Dataset]) -> Non
             words = ", ".join(datasets[0].feature_names[k] for k in np.argsort(-w)[:10])
             print_text(f"Words with the most weight for {label!r}: {words}")
     elif model.linear and len(model.coef_) == 1:
-        weights = plotting.format_values(model.coef_[0], 20)
-        print_text(f"w = {weights}, b = {model.intercept_[0]:.6g}")
+        step_size = getattr(model, "learning_rate", 0)
+        w, b = plotting.drop_negligible_weights(
+            model.coef_[0], model.intercept_[0], datasets[0].X, step_size
+        )
+        print_text(f"w = {plotting.format_values(w, 20)}, b = {plotting.format_values(b)}")
     if model.ones_columns_ and model.get_params().get("fit_bias"):
         print_text("A column of ones and b are two biases. To have one, add --no-fit-bias.")
     labels, counts = np.unique(datasets[0].y, return_counts=True)

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from ..features import Standardiser
 from ..messages import format_truncated_list
 from ..perceptron import check_labels, check_X, compute_checksums
+from ..plotting import convert_to_model
 from ..rounding import get_precision, measure_features
 from .context import (
     CONSTANT_PREDICTION,
@@ -44,6 +45,8 @@ def diagnose(model: Any, X: ArrayLike, y: ArrayLike) -> Diagnosis:
     if diagnosis := _diagnose_input(X, y):
         return diagnosis
     y = check_labels(y)
+    is_pair = (converted_model := convert_to_model(model, y)) is not model
+    model = converted_model
     try:
         predictions = predict_labels(model, X)
     except (ValueError, TypeError, IndexError) as error:
@@ -53,6 +56,8 @@ def diagnose(model: Any, X: ArrayLike, y: ArrayLike) -> Diagnosis:
         predictions = np.full(len(y), np.nan)
     context = DiagnosisContext(model, X, check_X(X), y, predictions)
     context.facts.append(f"Misclassified samples: {context.is_error.sum()} of {len(y)}.")
+    if is_pair and model.w.ndim == 1:
+        context.facts.append("For a pair (w, b), a score of 0 or more predicts the larger label.")
     if len(set(predictions.tolist())) == 1:
         context.facts.append("Every prediction is the same.")
     for run_check in (_diagnose_labels, _diagnose_new_samples, _diagnose_divergence):

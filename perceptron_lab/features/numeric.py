@@ -1,7 +1,7 @@
 """Transforms of numeric features: standardising, crosses and PCA.  [B 3.2, 4.3, 6.2]"""
 
+import math
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 
@@ -46,19 +46,44 @@ class Standardiser(Transform):
         return w, b if w.ndim > 1 else float(b)  # a multiclass model has one b per class
 
 
+@dataclass(eq=False)
 class Crosses(Transform):
-    """Append the product of each pair of features. With x1 * x2, XOR is separable.  [B 6.2]
+    """Append products of the features. With x1 * x2, XOR is separable.  [B 6.2]
 
+    Parameters
+    ----------
+    degree : int or None
+        Append every product of 2 to `degree` features, including powers such as x1 * x1. None
+        appends only the product of each pair of different features.
+
+    Examples
+    --------
     >>> Crosses().fit_transform([[2, 3, 5]]).tolist()
     [[2.0, 3.0, 5.0, 6.0, 10.0, 15.0]]
+    >>> Crosses(degree=3).fit_transform([[2, 3]]).tolist()
+    [[2.0, 3.0, 4.0, 6.0, 9.0, 8.0, 12.0, 18.0, 27.0]]
     """
+
+    degree: int | None = None
+
+    def learn(self, X: np.ndarray) -> None:
+        check_range("degree", 2 if self.degree is None else self.degree, 1, 100, integer=True)
 
     def transform_samples(self, X: np.ndarray) -> np.ndarray:
         n, d = X.shape
-        result = allocate_result((n, d * (d + 1) // 2), order="F")
+        if self.degree and self.degree * math.log10(max(X.max(), -X.min(), 1)) > 300:
+            raise ValueError(f"The products overflow at degree={self.degree}. Scale X down.")
+        column_count = math.comb(d + self.degree, d) - 1 if self.degree else d * (d + 1) // 2
+        result = allocate_result((n, column_count), order="F")
         result[:, :d] = X
-        for column, (i, j) in enumerate(combinations(range(d), 2), start=d):
-            np.multiply(result[:, i], result[:, j], out=result[:, column])
+        # Multiply each feature by the products of the previous degree that have no earlier feature.
+        starts, end = list(range(d)) if self.degree else list(range(1, d + 1)), d
+        for _ in range(1, self.degree or 2):
+            previous_end = end
+            for j in range(d):
+                factors = result[:, starts[j] : previous_end]
+                starts[j], end = end, end + factors.shape[1]
+                np.multiply(factors, result[:, j, None], out=result[:, starts[j] : end])
         return result
 
 

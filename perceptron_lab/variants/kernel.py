@@ -44,6 +44,9 @@ class KernelPerceptron(Perceptron):
         gram, sample_count = self.kernel_(X, X), len(y)
         self.permutation_ = np.arange(sample_count)
         uses_gram = not self.is_edited("scores")
+        error_counts = self._iter_error_counts(gram, y)
+        if self.order == "random_mistake":
+            self.error_counts_.append(next(error_counts))
         for epoch in range(epochs):
             self.errors_.append(0)
             if self.order != "fixed":
@@ -59,10 +62,20 @@ class KernelPerceptron(Perceptron):
                     self.errors_[-1] += 1
                     yield row
                     if self.order == "random_mistake":
+                        self.error_counts_.append(next(error_counts))
                         break
             if self.errors_[-1] == 0:
                 self.converged_ = self.count_errors(X, y) == 0
                 break
+
+    def _iter_error_counts(self, gram: np.ndarray, y: np.ndarray) -> Iterator[int]:
+        """Yield the current number of errors. Only the weights that changed are multiplied."""
+        z, previous_w = np.zeros(len(y)), np.zeros(len(y))
+        while True:
+            changed = np.flatnonzero(self.w != previous_w)
+            z += (self.w - previous_w)[changed] @ gram[changed]
+            previous_w = self.w.copy()
+            yield self.count_wrong_scores(z + self.b, y)
 
     def scores(self, X: np.ndarray) -> np.ndarray:
         """Return the score of each sample, from the training samples whose alpha is not 0.

@@ -116,6 +116,9 @@ class MulticlassPerceptron(Perceptron):
         class_indices = [self.scores(block).argmax(axis=1) for block in self._iter_blocks(X)]
         return int(np.count_nonzero(np.concatenate(class_indices) != y))
 
+    def count_wrong_scores(self, z: np.ndarray, y: np.ndarray) -> int:
+        return int(np.count_nonzero(z.argmax(axis=1) != y))
+
     def encode_labels(
         self, y: ArrayLike, sample_count: int, classes: ArrayLike | None
     ) -> tuple[np.ndarray, np.ndarray]:

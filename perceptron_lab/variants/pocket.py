@@ -34,8 +34,10 @@ class PocketPerceptron(SelectedWeightsPerceptron):
         """
         self.pocket_ = self.w.copy(), self.b
         best_error_count = self.count_errors(X, y)
+        self.error_counts_ = [best_error_count]
         for row in super().learn(X, y, epochs):
             error_count = self.count_errors(X, y)
+            self.error_counts_.append(error_count)
             if error_count < best_error_count:
                 self.pocket_ = self.w.copy(), self.b
                 best_error_count = error_count

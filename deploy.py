@@ -20,6 +20,7 @@ from wsgiref.types import WSGIApplication
 
 import numpy as np
 
+from perceptron_lab.messages import describe_copied_class
 from perceptron_lab.perceptron import (
     PREDICTION_METHODS,
     TRAINING_METHODS,
@@ -50,6 +51,11 @@ def save(model: Classifier, path: FilePath) -> None:
     ['cold', 'hot']
     """
     class_name = f"{type(model).__module__}.{type(model).__qualname__}"
+    if description := describe_copied_class(model):
+        raise ValueError(
+            f"model cannot be saved. {description} Import it from perceptron_lab.perceptron, and "
+            "make any edit in a subclass. Or use np.savez(path, w=model.w, b=model.b)."
+        )
     if not isinstance(model, Classifier):
         raise ValueError(
             f"model is a {class_name}; expected a linear model from perceptron_lab. For another "

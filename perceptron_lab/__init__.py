@@ -16,8 +16,14 @@ if not IS_INSTALLED:
     __path__.append(str(ROOT_DIRECTORY))
 
 
+def is_our_perceptron_file(path: Path) -> bool:
+    """Compare text, since Git or an editor may change line endings and the byte-order mark."""
+    paths = path, ROOT_DIRECTORY / "perceptron.py"
+    return len({each.read_text("utf-8-sig", "replace").rstrip() for each in paths}) == 1
+
+
 def _share_perceptron_module() -> None:
-    """Make `perceptron` and `perceptron_lab.perceptron` one module, if their files are identical.
+    """Make `perceptron` and `perceptron_lab.perceptron` one module, if they have the same text.
 
     Two modules would define two Perceptron classes, and `isinstance` would recognise only one.
     """
@@ -25,7 +31,7 @@ def _share_perceptron_module() -> None:
     spec = imported_module.__spec__ if imported_module else PathFinder.find_spec("perceptron")
     if spec is None or spec.origin is None or not Path(spec.origin).is_file():
         return
-    if Path(spec.origin).read_bytes() != (ROOT_DIRECTORY / "perceptron.py").read_bytes():
+    if not is_our_perceptron_file(Path(spec.origin)):
         return
     qualified_name = f"{__name__}.perceptron"
     module = imported_module or import_module(qualified_name)

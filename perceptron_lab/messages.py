@@ -4,7 +4,8 @@ import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import ROOT_DIRECTORY
+from . import ROOT_DIRECTORY, is_our_perceptron_file
+lazy from .perceptron import Classifier
 
 UNWRAPPED_FIELDS = ("Guide", "Line", "Fails on")
 
@@ -45,3 +46,14 @@ def format_truncated_list(
     """
     text = separator.join(map(str, items[:max_count]))
     return text if len(items) <= max_count else f"{text} and {len(items) - max_count:,} more"
+
+
+def describe_copied_class(model: object) -> str:
+    """Return why a model from another copy of perceptron.py is not recognised, or else ""."""
+    owners = [parent for parent in type(model).__mro__ if "initialise_training" in vars(parent)]
+    if not owners or isinstance(model, Classifier):
+        return ""
+    path = Path(vars(owners[-1])["initialise_training"].__code__.co_filename)
+    if path.name == "perceptron.py" and path.is_file() and not is_our_perceptron_file(path):
+        return f"Its class is from {path}, whose text differs from the package's perceptron.py."
+    return "Its class is a second copy of Perceptron, as after pasting or reloading perceptron.py."

@@ -9,6 +9,7 @@ import pytest
 from helpers import XOR, seeds, separable_data, small_data
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.svm import SVC
 
 from perceptron_lab import datasets, optimisation, textbook
 from perceptron_lab.beyond import MLP, LinearSVM, LogisticRegression, losses
@@ -85,10 +86,10 @@ def test_a_huge_column_does_not_stop_learning(model_class, rows):
 
 @pytest.mark.parametrize("model_class", [LinearSVM, LogisticRegression])
 def test_errors_has_an_entry_even_if_no_step_helps(model_class):
-    assert model_class().fit(*datasets.logic_gate("xor")).errors_ == [2]
+    assert set(model_class().fit(*datasets.logic_gate("xor")).errors_) == {2}
     model = model_class().fit(X, Y)
     assert model.errors_[-1] == np.sum(model.predict(X) != Y)
-    assert model.n_iter_ < 30
+    assert model.n_iter_ < 50
     assert not isinstance(model, Perceptron)
     assert not model.converged_
 
@@ -171,3 +172,13 @@ def test_an_interrupted_fit_changes_nothing(call_count):
     with pytest.raises(KeyboardInterrupt):
         model.fit(X, np.where(Y > 0, "a", "b"))
     assert np.array_equal(model.predict(X), expected)
+
+
+@pytest.mark.parametrize("C", [0.1, 1, 10])
+@pytest.mark.parametrize(
+    "data", [(X, Y), datasets.iris(), datasets.make_double_moon(99, 10, 6, -4)]
+)
+def test_the_svm_minimises_the_hinge_loss(data, C):
+    model, peer = LinearSVM(C).fit(*data), SVC(kernel="linear", C=C, tol=1e-8).fit(*data)
+    assert np.allclose(model.coef_, peer.coef_, rtol=0, atol=1e-3 * np.abs(peer.coef_).max())
+    assert model.b == pytest.approx(peer.intercept_.item(), rel=1e-3)

@@ -104,6 +104,7 @@ def test_failure_is_diagnosed(run_demo, write_file):
     ]:
         text = run_demo("--max-iter 50", write_file(rows))
         assert flag in text.splitlines()[-1]
+        assert text.splitlines()[-2].startswith("Fix:")
         assert "import" not in text
         assert "Training accuracy" in run_demo("", *parse_try_command(text))
 
@@ -157,7 +158,7 @@ TWO_TRIES = {  # each file, and what the second try must print
     ),
     "a feature that counts": (
         format_table("hours,sleep,passed", lambda k: f"{k + 1},{k * k % 5},{k // 6}"),
-        "Features: hours, sleep\n",
+        "Features: sleep\n",
     ),
     "row numbers with no name": (
         format_table("", lambda k: f"{k + 1},{k * k % 5},{k // 6}"),

@@ -4,6 +4,7 @@ import http.client
 import io
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import BINARY_MODEL_CLASSES, Momentum, create_model
+from helpers import BINARY_MODEL_CLASSES, ROOT, Momentum, create_model
 from sklearn.pipeline import make_pipeline
 
 from perceptron_lab import datasets, deploy
@@ -301,3 +302,11 @@ def test_attributes_set_by_hand_are_saved(tmp_path):
     model.w, model.classes_ = np.eye(3), ["a", "b", "c"]
     deploy.save(model, tmp_path / "m.npz")
     assert deploy.load(tmp_path / "m.npz").predict([0, 1, 0]) == "b"
+
+
+def test_the_documented_warm_start_keeps_reversed_classes(tmp_path):
+    X, y = datasets.iris()
+    deploy.save(BatchPerceptron().fit(X, y, classes=(1, -1)), tmp_path / "m.npz")
+    call = re.search(r"`(fit\(X, y, w0=.*?)`", (ROOT / "docs/deploy.md").read_text())[1]
+    namespace = {"model": deploy.load(tmp_path / "m.npz"), "X": X, "y": y}
+    assert eval(f"model.{call}", namespace).errors_ == [0]

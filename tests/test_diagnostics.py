@@ -13,6 +13,7 @@ from sklearn import linear_model, tree
 
 from perceptron_lab import datasets, deploy, geometry
 from perceptron_lab.beyond import LinearSVM
+from perceptron_lab.checker import check
 from perceptron_lab.diagnostics import diagnose, fixes
 from perceptron_lab.geometry import margin
 from perceptron_lab.perceptron import Perceptron, train
@@ -219,6 +220,7 @@ def test_scikit_learns_tol():
     nand = datasets.logic_gate("nand")
     model = linear_model.Perceptron().fit(*nand)
     assert "tol = None" in diagnose(model, *nand).code
+    assert diagnose(model, *nand).entry == "scikit-learn stops short"
     model, X, y = apply_fix("stopped by tol", model, *nand)
     assert diagnose(model, X, y).cause == "healthy"
     stump = tree.DecisionTreeClassifier(max_depth=1).fit(*XOR)
@@ -284,9 +286,8 @@ def test_many_classes():
     model = MulticlassPerceptron(init_scale=0).fit(X, y)
     diagnosis = diagnose(model, X, y)
     assert diagnosis.cause == "not separable"
-    assert (
-        min(map(int, re.findall(r"\d+", diagnosis.evidence.split("average)")[1]))) >= 50
-    )  # no setosa
+    proof = re.search(r"average\)(.*)another class", diagnosis.evidence)[1]
+    assert min(map(int, re.findall(r"\d+", proof))) >= 50  # no setosa
     X, y = np.array([[100], [101], [102]]), [0, 1, 2]
     model = MulticlassPerceptron(init_scale=0).fit(X, y)
     assert apply_fix(SLOW + "far from the origin", model, X, y)[0].converged_
@@ -406,3 +407,52 @@ def test_the_fix_keeps_the_scaler_for_new_samples():
     namespace = {"model": model, "X": X, "y": y, "X_new": [[103], [104]]}
     exec(code, namespace)
     assert eval(code.partition("For new samples: ")[2], namespace).tolist() == [1, 1]
+
+
+def test_scaling_that_removes_only_a_few_errors_is_no_evidence():
+    model = Perceptron(init_scale=0).fit([[-1], [1]], [-1, 1], w0=[1])
+    X, y = np.arange(100, 110)[:, None], [-1, -1, -1, -1, 1, -1, -1, 1, 1, 1]  # 6 errors, then 3
+    assert diagnose(model, X, y).cause == "new rows"
+    y[5] = 1  # 5 errors, then 2
+    assert diagnose(model, X, y).cause == "missing scaling"
+
+
+@pytest.mark.parametrize("tool", [diagnose, lambda model, X, y: check(model)])
+def test_a_function_that_refers_to_the_model_does_not_change_it(tool):
+    model, X, y = Perceptron(max_iter=9, init_scale=0), [[101], [102]], [-1, 1]
+
+    def update(x, y, eta):
+        model.w += eta * y * x
+        model.b += eta * y
+
+    model.update = update
+    state = dict(vars(model.fit(X, y)))
+    weights = [*model.w, model.b]
+    tool(model, X, y)
+    assert [*model.w, model.b] == weights
+    assert all(value is state[name] for name, value in vars(model).items())
+
+
+@pytest.mark.parametrize(
+    ("model", "option"),
+    [
+        (Perceptron(max_iter=50, random_state=0), "order"),
+        (linear_model.Perceptron(max_iter=50, shuffle=False, tol=None), "shuffle"),
+    ],
+)
+def test_inseparable_data_that_is_sorted_by_class_is_shuffled(model, option):
+    X, y, _, _ = datasets.separable(400, 5, 0.3)
+    y[::40] *= -1
+    X, y = X[np.argsort(y)] + 2, np.sort(y)
+    accuracy, diagnosis = model.fit(X, y).score(X, y), diagnose(model, X, y)
+    assert "sorted by class" in diagnosis.evidence
+    assert option in diagnosis.change
+    assert apply_fix("not separable", model, X, y)[0].score(X, y) > accuracy + 0.2
+    rows = np.random.RandomState(0).permutation(400)
+    assert "sorted" not in diagnose(model.fit(X[rows], y[rows]), X[rows], y[rows]).evidence
+
+
+def test_a_transposed_x_is_sent_to_the_entry_on_shapes():
+    diagnosis = diagnose(Perceptron().fit(BLOBS, LABELS), BLOBS.T, LABELS)
+    assert diagnosis.entry == "Shapes that do not match"
+    assert diagnosis.fix.endswith("Pass X.T.")

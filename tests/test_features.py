@@ -204,3 +204,7 @@ def test_crosses_of_a_degree_are_the_polynomial_features(degree, feature_count):
 def test_crosses_reject_a_degree_that_cannot_work(degree, message):
     with pytest.raises(ValueError, match=message):
         features.Crosses(degree).fit_transform([[1e10]])
+
+
+def test_a_new_number_near_a_category_is_not_a_type_error():
+    assert features.OneHot().fit([[0.1], [0.2]]).transform([[0.100000001]]).tolist() == [[0, 0]]

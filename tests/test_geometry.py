@@ -13,7 +13,7 @@ from helpers import (
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from perceptron_lab import article_a, article_b, datasets
+from perceptron_lab import article_a, article_b, datasets, geometry
 from perceptron_lab.beyond import MLP, LinearSVM
 from perceptron_lab.geometry import margin, mistake_bound, separability, widest_line
 from perceptron_lab.perceptron import Perceptron
@@ -152,3 +152,10 @@ def test_the_margin_of_each_article_class():
     assert margin(model_a, X, y) == 2
     assert margin(model_a, append_ones(X), y) == 2
     assert margin(model_b, X, y) == 2
+
+
+def test_a_margin_within_rounding_error_is_no_proof():
+    """The score is 2**-52, which is less than the rounding error of its terms."""
+    X, y = np.array([[1 + 2**-52]]), np.array([1])
+    assert geometry._compute_safe_margin(X, y, np.array([1.0]), -1.0) < 0
+    assert geometry._compute_safe_margin(X + 1, y, np.array([1.0]), -1.0) == pytest.approx(1)

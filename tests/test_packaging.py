@@ -169,3 +169,25 @@ def test_both_names_give_one_class_whose_pickle_names_the_package(first_import, 
         print(b"perceptron_lab.perceptron" in pickle.dumps(Perceptron()))
     """
     assert run_python(source_directory, "-c", code) == "True\nTrue\n"
+
+
+@pytest.mark.parametrize(
+    ("suffix", "expected"),
+    [("", "no update ever made"), ("# edited", "whose text differs from the package's")],
+)
+def test_a_copy_with_other_line_endings_or_other_text(suffix, expected, site_directory, tmp_path):
+    text = (ROOT / "perceptron.py").read_text() + suffix
+    (tmp_path / "perceptron.py").write_text(text, "utf-8-sig", newline="\r\n")
+    code = """if True:
+        from perceptron import Perceptron
+        from perceptron_lab import deploy, diagnostics
+        model = Perceptron().fit([[-1], [1]], [-1, 1], w0=[1])
+        diagnosis = diagnostics.diagnose(model, [[-1], [1]], [-1, 1])
+        print(diagnosis.cause, diagnosis.evidence)
+        try:
+            deploy.save(model, "m.npz")
+        except ValueError as error:
+            print(error)
+    """
+    lines = run_python(tmp_path, "-c", code, search_path=site_directory).splitlines()
+    assert [expected in line for line in lines] == [True] * (2 if suffix else 1)

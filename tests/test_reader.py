@@ -3,6 +3,8 @@
 import csv
 import io
 
+import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -23,6 +25,8 @@ THOROUGH = settings(max_examples=100)
     [
         CLEAN,
         *(CLEAN.replace(",", separator) for separator in (";", "\t", "   ", " \t", ", ", "|")),
+        *(CLEAN.replace(",", separator) for separator in ("，", "， ", "；")),
+        CLEAN.replace("4.5,30", "4.5，30"),
         *(CLEAN.replace("\n", end) for end in ("\r\n", "\r", "\n\n", "\n,,\n", ",\n")),
         CLEAN.replace(",", ";").replace(".", ","),
         CLEAN.replace("4.5", '"4,5"').replace("-1.25", '"-1,25"'),
@@ -90,6 +94,8 @@ def test_an_empty_label_column_is_named(write_file):
         (CLEAN.encode("utf-16"), "encoding option"),
         (b"PK\x03\x04 and so on", "save it as CSV"),
         ("", "no table"),
+        ('"1,2,0"\n"3,4,1"\n', "^Each row is inside one pair of quotes"),
+        ('"a;""b"";y"\n"1; 2; 0"\n"3; 4; 1"\n', "^Each row is inside one pair of quotes"),
         ("kg,cm,pet\n", "no row of data"),
         ("a;b;y\n4,5;1;0\n2,5;2;1\n3,5;1 250;0\n1 250,5;3;1", "'1 250,5' is not a number"),
         ("+1 1:0.5 3:1\n-1 2:0.25 3:-1\n", "LIBSVM.*load_svmlight_file"),
@@ -121,6 +127,9 @@ def test_only_a_name_marks_an_identifier(write_file):
         ("1.250,0\n950.000,1", [[1.25], [950]]),
         ("1,250;0,5;1\n950;2;0", [[1.25, 0.5], [950, 2]]),
         ("0,1,1\n1,0,0", [[0, 1], [1, 0]]),
+        ("0,0,1\n0,1,1\n1,1,0", [[0, 0], [0, 1], [1, 1]]),
+        ("3，3，1\n1，1，0", [[3, 3], [1, 1]]),
+        ("3，3，1\n4,3，1\n1,1,0\n2,1,0", [[3, 3], [4, 3], [1, 1], [2, 1]]),
         (",0,1\n0,7,1\n1,8,0", [[7], [8]]),
         ("1.5 2.5\t1\n3.5 4.5\t0", [[1.5, 2.5], [3.5, 4.5]]),
     ],
@@ -162,6 +171,12 @@ def test_the_library_names_its_own_options(write_file):
         ("good\tnice soup\nbad\tcold soup\ngood\tfine", None, ["good", "bad", "good"]),
         ('label,review\n1,nice soup\n0,"cold soup"\n1,fine', None, [1, 0, 1]),
         ('1,"nice,\nhot"\n0,10\n1,"a ""b"""', ["nice,\nhot", "10", 'a "b"'], [1, 0, 1]),
+        (
+            "很好，不错,1\n太差，退了,0\n还行，便宜,1",
+            ["很好，不错", "太差，退了", "还行，便宜"],
+            [1, 0, 1],
+        ),
+        ("很好，不错\t1\n太差，退了\t0", ["很好，不错", "太差，退了"], [1, 0]),
         ('"open\t1\nno\t0\nshut"\t1', ['"open', "no", 'shut"'], [1, 0, 1]),
         (
             "id,text,类别\n1,很好,好评\n2,太差了,差评\n3,不错,好评",
@@ -406,3 +421,54 @@ def test_arff_follows_wekas_specification(write_file):
 def test_sparse_and_weighted_arff_rows_are_rejected_by_name(write_file, row, name):
     with pytest.raises(FileError, match=f"Line 6 is a {name} ARFF row"):
         load_csv(write_arff(write_file, ["real", "{a,b}"], ["2,b", row]))
+
+
+@pytest.mark.parametrize("cell", ["{}%", "${}.50", "3 {:03}", "€ {}", "{}％", "{} kg", "USD {}.5"])
+def test_repeated_numbers_with_symbols_are_not_categories(write_file, cell):
+    rows = [f"{cell.format(k % 12)},{k % 5},{k % 2}" for k in range(100)]
+    path = write_file("\n".join(["price,a,y", *rows]))
+    question, table = read_with_proposed_options(path, one_hot=True)
+    assert "('price') holds numbers with spaces or symbols" in question
+    assert table.feature_names == ["a"]
+
+
+@pytest.mark.parametrize("cells", ["0 1 2 3+", "10-19 20-29 30-39", "3G 4G 5G", "T1 T2 T3"])
+def test_categories_may_have_digits(write_file, cells):
+    rows = [f"{cell},{k % 2}" for k, cell in enumerate(cells.split() * 9)]
+    table = load_csv(write_file("\n".join(["a,y", *rows])), one_hot=True)
+    assert table.feature_names == [f"a={cell}" for cell in cells.split()]
+
+
+@pytest.mark.parametrize("name", ["S.No", "Roll No", "number", "hours"])
+def test_the_proposed_answer_skips_a_column_that_counts(write_file, name):
+    rows = "".join(f"{k + 1},{k * k % 7},{k // 50}\n" for k in range(100))
+    _, table = read_with_proposed_options(write_file(f"{name},kg,y\n{rows}"))
+    assert table.feature_names == ["kg"]
+
+
+@pytest.mark.parametrize(
+    "X",
+    [
+        np.random.RandomState(0).rand(9, 4),
+        np.random.RandomState(0).rand(9, 1),
+        np.random.RandomState(0).randint(0, 9, (9, 3)),
+        np.array([[0, 0], [0, 1], [1, 0], [1, 1]]),
+    ],
+)
+def test_the_header_of_a_frame_joined_to_a_series_is_not_a_sample(write_file, X):
+    frame = pd.concat([pd.DataFrame(X), pd.Series(np.arange(len(X)) % 2)], axis=1)
+    question, table = read_with_proposed_options(write_file(frame.to_csv(index=False)))
+    assert question.startswith("Line 1 may be names or data")
+    assert np.array_equal(table.X, X)
+
+
+def test_rows_that_are_sorted_by_a_first_column_of_words(write_file):
+    rows = [f"{('well', 'ill')[k // 30]},{k % 7},{k % 5},{('no', 'yes')[k % 2]}" for k in range(60)]
+    question, table = read_with_proposed_options(write_file("\n".join(rows)))
+    assert question.startswith("The rows are sorted by the first column")
+    assert set(table.y) == {"well", "ill"}
+
+
+def test_an_error_opens_with_its_cause(write_file):
+    with pytest.raises(FileError, match=r"^Line 3, column 1"):
+        load_csv(write_file(CLEAN.replace(",2,", ",?,")))

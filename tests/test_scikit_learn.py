@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from helpers import BINARY_MODEL_CLASSES, create_model
 from scipy.optimize import linprog
+from scipy.sparse import csr_array
 from sklearn import datasets as sklearn_datasets
 from sklearn import decomposition, linear_model, svm
 from sklearn.base import clone, is_classifier
@@ -126,3 +127,11 @@ def test_weights_set_by_hand_count_as_fitted():
     with pytest.raises(NotFittedError):
         check_is_fitted(Perceptron())
     assert make_pipeline(create_model([1], 0)).predict([[2]]).tolist() == [1]
+
+
+@pytest.mark.parametrize("name", ["Standardiser", "Crosses", "PCA", "OneHot"])
+def test_a_transform_declares_the_sparse_input_that_it_accepts(name):
+    transform, X = getattr(features, name)(), np.eye(3)
+    assert get_tags(transform).input_tags.sparse
+    assert np.allclose(transform.fit_transform(csr_array(X)), transform.fit_transform(X))
+    assert not get_tags(features.BagOfWords()).input_tags.sparse

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +12,7 @@ from ..perceptron import check_range
 from .losses import LossMinimiser, compute_hinge_loss, compute_logistic_loss, sigmoid
 
 MAX_SIZE = 5000  # of the samples or the features, whichever are fewer: the Hessian is its square
+HINGE_WIDTHS = (0.1, 0.01, 1e-3, 1e-4, 1e-5)  # over which the hinge's corner is rounded, in turn
 
 
 @dataclass(eq=False, repr=False)
@@ -22,6 +24,12 @@ class RegularisedLinearModel(LossMinimiser):
 
     def compute_loss(self, m: np.ndarray) -> LossTerms:
         raise NotImplementedError
+
+    def iter_solver_steps(
+        self, A: np.ndarray, penalty: np.ndarray
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Yield v = (w, b) and m = A @ v after each step."""
+        return iter_newton_steps(A, self.compute_loss, penalty, np.zeros(A.shape[1]))
 
     def check_options(self, X: np.ndarray) -> None:
         check_range("C", self.C)
@@ -40,7 +48,7 @@ class RegularisedLinearModel(LossMinimiser):
         A = np.column_stack([samples, np.ones(len(X))])  # v is (w, b), and A @ v is y * z
         A *= y[:, None]
         penalty = np.append(np.ones(samples.shape[1]) / self.C, 0)  # b has no penalty
-        for v, m in iter_newton_steps(A, self.compute_loss, penalty, np.zeros(A.shape[1])):
+        for v, m in self.iter_solver_steps(A, penalty):
             self.w = v[:-1] if basis is None else basis @ v[:-1]
             self.b = float(v[-1] - self.w @ centre)
             yield m
@@ -49,12 +57,25 @@ class RegularisedLinearModel(LossMinimiser):
 class LinearSVM(RegularisedLinearModel):
     """The maximum-margin classifier. C is the cost of a sample inside the margin.  [B 5.2]
 
-    >>> model = LinearSVM(C=100).fit([[0], [1], [5]], [-1, -1, 1])
-    >>> round(-model.b / model.w.item(), 2)  # halfway between the nearest samples
-    3.0
+    >>> model = LinearSVM().fit([[3, 3], [4, 3], [1, 1]], [1, 1, -1])  # Li Hang's example 7.1
+    >>> model.w.round(4).tolist(), round(model.b, 4)
+    ([0.5, 0.5], -2.0)
     """
 
     compute_loss = staticmethod(compute_hinge_loss)
+
+    def iter_solver_steps(
+        self, A: np.ndarray, penalty: np.ndarray
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Newton's method needs a smooth loss, so round the hinge's corner, less each time."""
+        solution = start = np.zeros(A.shape[1])
+        for width in HINGE_WIDTHS:
+            loss = partial(self.compute_loss, width=width)
+            for v, m in iter_newton_steps(A, loss, penalty, start):
+                yield v, m
+            # The solution is nearly linear in the width, so extrapolate to the next one.
+            start = v + (v - solution) / 10 if solution.any() else v
+            solution = v
 
 
 class LogisticRegression(RegularisedLinearModel):

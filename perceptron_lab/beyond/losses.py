@@ -43,15 +43,16 @@ def compute_logistic_loss(m: np.ndarray) -> LossTerms:
     return loss, -p_error, p_error * (1 - p_error)
 
 
-def compute_hinge_loss(m: np.ndarray) -> LossTerms:
-    """Return max(0, 1 - m), smoothed from m = 0.9 to 1, its slope and its curvature.  [B 5.2]
+def compute_hinge_loss(m: np.ndarray, width: float = 0.1) -> LossTerms:
+    """Return max(0, 1 - m), smoothed from m = 1 - width to 1, its slope and curvature.  [B 5.2]
 
     >>> [term.round(2).tolist() for term in compute_hinge_loss(np.array([0, 0.95]))]
     [[0.95, 0.01], [-1.0, -0.5], [0.0, 10.0]]
     """
-    steepness = np.clip((1 - m) / 0.1, 0, 1)
+    slack = 1 - m
+    steepness = np.clip(slack / width, 0, 1)
     is_smoothed = (steepness > 0) & (steepness < 1)
-    return steepness * (1 - m - 0.05 * steepness), -steepness, is_smoothed / 0.1
+    return steepness * (slack - width / 2 * steepness), -steepness, is_smoothed / width
 
 
 class LossMinimiser(Estimator):

@@ -1,7 +1,9 @@
 """The one contract of `check`: train(X, y), or a class or object with fit(X, y) or train(X, y)."""
 
 import inspect
-from copy import deepcopy
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy, deepcopy
 from typing import Any
 
 from ..messages import format_guide_reference
@@ -66,5 +68,28 @@ def call_trainer(trainer: Any, X: object, y: object) -> list[Any]:
     name = get_method_name(trainer)
     if not name:
         return [trainer(X, y)]
-    model = trainer() if inspect.isclass(trainer) else deepcopy(trainer)
-    return [getattr(model, name)(X, y), model]
+    if inspect.isclass(trainer):
+        model = trainer()
+        return [getattr(model, name)(X, y), model]
+    with preserve_state(trainer) as model:
+        result = getattr(model, name)(X, y)
+        trained_model = copy(model)
+    return [trained_model if result is model else result, trained_model]
+
+
+@contextmanager
+def preserve_state(model: Any) -> Iterator[Any]:
+    """Yield `model` with copies of its attributes, and restore the originals afterwards.
+
+    A copy of the model would not do: a function that refers to `model` would change the original.
+    """
+    if not hasattr(model, "__dict__"):
+        yield deepcopy(model)
+        return
+    state = dict(vars(model))
+    vars(model).update(deepcopy(state, {id(model): model}))
+    try:
+        yield model
+    finally:
+        vars(model).clear()
+        vars(model).update(state)

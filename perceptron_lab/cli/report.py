@@ -1,5 +1,6 @@
 """Print the demo's report."""
 
+import re
 from argparse import Namespace
 from copy import copy
 from dataclasses import replace
@@ -9,7 +10,7 @@ import numpy as np
 
 from .. import plotting
 from ..diagnostics import diagnose
-from ..messages import format_truncated_list
+from ..messages import format_fields, format_truncated_list
 from ..perceptron import Perceptron
 from ..reader import Dataset
 from .arguments import MODEL_OPTIONS, format_command
@@ -103,7 +104,9 @@ def print_diagnosis(args: Namespace, model: Model, dataset: Dataset) -> None:
     if has_learned or has_minimised_loss:  # a loss allows some misclassified samples
         return
     diagnosis = diagnose(model, dataset.X, dataset.y)
-    print_text(f"\n{replace(diagnosis, code='')}")
+    print_text(f"\n{replace(diagnosis, fix='', code='')}")
+    if diagnosis.fix:  # last, so that its command follows it
+        print_text(format_fields({"Fix": re.sub(":$", ".", diagnosis.fix)}))
     if diagnosis.change:
         changes = dict.fromkeys(MODEL_OPTIONS) if "model" in diagnosis.change else {}
         changes |= diagnosis.change

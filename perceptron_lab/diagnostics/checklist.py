@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..checker.contract import preserve_state
 from ..features import Standardiser
-from ..messages import format_truncated_list
+from ..messages import describe_copied_class, format_truncated_list
 from ..perceptron import check_labels, check_X, compute_checksums
 from ..plotting import convert_to_model
 from ..rounding import get_precision, measure_features
 from .context import (
     CONSTANT_PREDICTION,
+    SHAPES,
     SMALL_MARGIN,
     Diagnosis,
     DiagnosisContext,
@@ -45,8 +47,16 @@ def diagnose(model: Any, X: ArrayLike, y: ArrayLike) -> Diagnosis:
     if diagnosis := _diagnose_input(X, y):
         return diagnosis
     y = check_labels(y)
-    is_pair = (converted_model := convert_to_model(model, y)) is not model
-    model = converted_model
+    converted_model, facts = convert_to_model(model, y), []
+    if converted_model is not model and converted_model.w.ndim == 1:
+        facts.append("For a pair (w, b), a score of 0 or more predicts the larger label.")
+    if description := describe_copied_class(model):
+        facts.append(f"{description} So its training was not examined.")
+    with preserve_state(converted_model) as model:  # even an edited predict may change it
+        return _diagnose_model(model, X, y, facts)
+
+
+def _diagnose_model(model: Any, X: ArrayLike, y: np.ndarray, facts: list[str]) -> Diagnosis:
     try:
         predictions = predict_labels(model, X)
     except (ValueError, TypeError, IndexError) as error:
@@ -56,8 +66,7 @@ def diagnose(model: Any, X: ArrayLike, y: ArrayLike) -> Diagnosis:
         predictions = np.full(len(y), np.nan)
     context = DiagnosisContext(model, X, check_X(X), y, predictions)
     context.facts.append(f"Misclassified samples: {context.is_error.sum()} of {len(y)}.")
-    if is_pair and model.w.ndim == 1:
-        context.facts.append("For a pair (w, b), a score of 0 or more predicts the larger label.")
+    context.facts += facts
     if len(set(predictions.tolist())) == 1:
         context.facts.append("Every prediction is the same.")
     for run_check in (_diagnose_labels, _diagnose_new_samples, _diagnose_divergence):
@@ -67,8 +76,13 @@ def diagnose(model: Any, X: ArrayLike, y: ArrayLike) -> Diagnosis:
 
 
 def _diagnose_input(X: ArrayLike, y: ArrayLike) -> Diagnosis | None:
+    fix, entry = "Fix the input.", CONSTANT_PREDICTION
     with suppress(TypeError, ValueError):  # any other fault is reported below
-        samples = np.asarray(X, dtype=float)
+        samples, label_count = np.asarray(X, dtype=float), np.size(y)
+        if samples.size and (samples.ndim != 2 or len(samples) != label_count):
+            entry = SHAPES
+            if samples.ndim == 2 and samples.shape[1] == label_count:
+                fix = "X has one column per label, but needs one row per label. Pass X.T."
         if samples.ndim == 2 and not np.isfinite(samples).all():
             i, j = np.argwhere(~np.isfinite(samples))[0]
             code = "is_finite = np.isfinite(X).all(axis=1)\n"
@@ -79,7 +93,7 @@ def _diagnose_input(X: ArrayLike, y: ArrayLike) -> Diagnosis | None:
     try:
         labels = np.unique(check_labels(y, len(check_X(X)))).tolist()
     except ValueError as error:
-        return Diagnosis("bad input", str(error), "Fix the input.", CONSTANT_PREDICTION)
+        return Diagnosis("bad input", str(error), fix, entry)
     if len(labels) == 1:
         evidence = f"Every label is {labels[0]!r}."
         fix = "Use samples of both classes. If you took the top of a sorted file, shuffle it first."

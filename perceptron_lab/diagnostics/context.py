@@ -16,6 +16,7 @@ NOT_CONVERGING = "A 5.1: It never converges"
 SMALL_MARGIN = "A 5.2: It converged, but the line looks wrong"
 CONSTANT_PREDICTION = "A 5.3: Every prediction is the same"
 SLOW_CONVERGENCE = "Separable, but slow"
+SHAPES = "Shapes that do not match"
 
 
 @dataclass(repr=False)

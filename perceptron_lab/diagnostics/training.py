@@ -20,6 +20,7 @@ from .context import (
 from .fixes import Trial, try_fix
 
 BIAS_OPTIONS = ("fit_bias", "fit_intercept")  # ours, and scikit-learn's
+ENTRIES = {"needs a bias": "No bias", "stopped by tol": "scikit-learn stops short"}  # in the guide
 
 
 def diagnose_errors(context: DiagnosisContext) -> Diagnosis:
@@ -31,7 +32,12 @@ def diagnose_errors(context: DiagnosisContext) -> Diagnosis:
         return context.create_diagnosis("undecided", "Try a subset.", NOT_CONVERGING)
     is_separable = _check_separability(context)
     if is_separable is False:
-        best = max(_try_robust_models(context), key=lambda trial: trial.accuracy, default=None)
+        shuffled = _try_shuffling(context)
+        candidates = filter(None, [shuffled, *_try_robust_models(context)])
+        best = max(candidates, key=lambda trial: trial.accuracy, default=None)
+        is_sorted = _count_label_changes(context.y) < len(set(context.y))
+        if best and shuffled and is_sorted and shuffled.accuracy >= (accuracy + best.accuracy) / 2:
+            best = shuffled  # it keeps the model, and gives most of the gain
         if best and best.accuracy > accuracy:
             return context.suggest_fix("not separable", best, NOT_CONVERGING)
         fix = "No linear model that was tried did better. A kernel, or more features, might."
@@ -46,8 +52,7 @@ def diagnose_errors(context: DiagnosisContext) -> Diagnosis:
                 centred_X = context.X - Standardiser().fit(context.X).mean_
                 if try_fix(model, centred_X, context.y, {}).accuracy == 1:
                     cause = "separable but slow: far from the origin"
-            entry = "No bias" if change.keys() & BIAS_OPTIONS else SLOW_CONVERGENCE
-            return context.suggest_fix(cause, trial, entry)
+            return context.suggest_fix(cause, trial, ENTRIES.get(cause, SLOW_CONVERGENCE))
     if is_separable and not (context.has_shipped_rule and model.errors_):
         cause = "separable, but not by this model"
         fix = "No cause was found. If you wrote it, test it with perceptron_lab.checker.check."
@@ -107,6 +112,29 @@ def _list_candidate_fixes(model: Any) -> list[tuple[str, dict[str, Any]]]:
     if getattr(model, "init_scale", 0):
         fixes.append(("separable but slow: a large start", {"init_scale": 0}))
     return fixes
+
+
+def _try_shuffling(context: DiagnosisContext) -> Trial | None:
+    """If the samples are grouped by class, each epoch favours the last one. Try a random order."""
+    model, y = context.model, context.y
+    options = model.get_params() if hasattr(model, "get_params") else {}
+    change = {"order": "shuffle"} if options.get("order") == "fixed" else {"shuffle": True}
+    if options.get("order") != "fixed" and options.get("shuffle") is not False:
+        return None
+    change_count = _count_label_changes(y)
+    fractions = np.unique(y, return_counts=True)[1] / len(y)
+    if change_count > len(y) * (1 - fractions @ fractions) / 4:  # a quarter of a random order's
+        return None
+    trial = context.try_change(**change, random_state=options.get("random_state") or 0)
+    context.facts.append(
+        f"The samples are sorted by class, or nearly so. Label changes in {len(y):,} rows: "
+        f"{change_count:,}. In a shuffled order, a copy scored {trial.accuracy:.1%}."
+    )
+    return trial
+
+
+def _count_label_changes(y: np.ndarray) -> int:
+    return int(np.count_nonzero(y[1:] != y[:-1]))
 
 
 def _try_robust_models(context: DiagnosisContext) -> list[Trial]:

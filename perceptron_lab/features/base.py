@@ -27,6 +27,7 @@ class Transform:
     """
 
     uses_precision = False  # if True, `learn` can read the input's rounding error in precision_
+    takes_sentences = False  # if False, X is a table, which may be sparse
 
     def validate_input(self, X: ArrayLike) -> np.ndarray:
         """Return X as an array, if it is valid."""
@@ -93,9 +94,12 @@ class Transform:
     set_params = Perceptron.set_params
 
     def __sklearn_tags__(self) -> object:
-        from sklearn.utils import Tags, TargetTags, TransformerTags  # only scikit-learn calls this
+        from sklearn import utils  # only scikit-learn calls this method
 
-        return Tags(None, TargetTags(required=False), TransformerTags())
+        is_text = self.takes_sentences
+        input_tags = utils.InputTags(two_d_array=not is_text, sparse=not is_text, string=is_text)
+        target_tags = utils.TargetTags(required=False)
+        return utils.Tags(None, target_tags, utils.TransformerTags(), input_tags=input_tags)
 
 
 def allocate_result(shape: tuple[int, int], order: Literal["C", "F"] = "C") -> np.ndarray:

@@ -53,9 +53,13 @@ def _check_new_values(values: set[Category], categories: list[Category], feature
     if not values:
         return
     known_types = {isinstance(category, str) for category in categories}
-    category_by_key = {_get_type_free_key(category): category for category in categories}
+    category_by_number = {_convert_to_number(category): category for category in categories}
+    category_by_float32 = {_round_to_float32(key): c for key, c in category_by_number.items()}
     for value in values:
-        similar = category_by_key.get(_get_type_free_key(value))
+        number = _convert_to_number(value)
+        # 2 and "2" are similar. So are a float64 and the float32 that it converts to.
+        similar = category_by_number.get(number, category_by_float32.get(number))
+        similar = category_by_number.get(_round_to_float32(number), similar)
         are_both_text = isinstance(value, str) and isinstance(similar, str)
         if isinstance(value, str) not in known_types or (similar is not None and not are_both_text):
             example = categories[0] if similar is None else similar
@@ -66,10 +70,14 @@ def _check_new_values(values: set[Category], categories: list[Category], feature
             )
 
 
-def _get_type_free_key(value: Category) -> object:
-    """Return one key for 2 and "2", and for 0.1 as float32 and as float64."""
+def _convert_to_number(value: Category) -> Category:
     try:
-        number = float(value)
+        return float(value)
     except ValueError, OverflowError:
         return value
-    return number if number.is_integer() or not abs(number) < 1e38 else float(np.float32(number))
+
+
+def _round_to_float32(value: Category) -> Category:
+    if isinstance(value, float) and not value.is_integer() and abs(value) < 1e38:
+        return float(np.float32(value))
+    return value

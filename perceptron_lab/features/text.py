@@ -40,6 +40,8 @@ class BagOfWords(Transform):
     max_words: int = 10_000
     tfidf: bool = False
 
+    takes_sentences = True
+
     def validate_input(self, X: ArrayLike) -> np.ndarray:
         """Return the tokens of each sentence in X."""
         check_range("ngrams", self.ngrams, 1, 10, integer=True)

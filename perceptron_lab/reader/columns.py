@@ -1,6 +1,8 @@
 """Parse the cells of each column, and classify the column by its values."""
 
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -21,7 +23,9 @@ from .cells import (
 MAX_CATEGORIES = 100
 MAX_NUMBERED_CLASSES = 20  # a column with more distinct integers than this is a measurement
 DATE = re.compile(r"\d{1,4}[-/.年](\d{1,2}|[A-Za-z]{3})[-/.月]\d{1,4}|\d{4}-\d\d$|\d{1,2}:\d\d")
-FORMATTED_NUMBER = re.compile(r"[-+−(]?[$€£¥￥₹]?[-+−]?[\d\s.,']+[$€£¥元%]?\)?")
+SYMBOL = "[$¢-¥₠-₿元%‰°]"  # currencies, and the like
+FORMATTED_NUMBER = re.compile(rf"[-+−(]?{SYMBOL}? ?[-+−]?\.?\d[\d\s.,'’]*{SYMBOL}?\)?")
+NUMBER_WITH_UNIT = re.compile(r"(\D*?)[-+−]?\d[\d.,]*(\D*)")
 IDENTIFIER_NAME = re.compile(
     r"(.* )?id|id .*|unnamed( \d+)+|.*(序号|编号|学号)"
     r"|(.* )?(code|sample|serial|row|record|case|patient|student|account) (number|num|no)"
@@ -113,7 +117,7 @@ class Column:
         is_mostly_distinct = self.distinct_count > min(cell_count / 2, MAX_CATEGORIES)
         if all(DATE.match(word) for word in self.words[:20]) and word_count > len(self.numbers):
             return "dates"
-        if is_mostly_distinct and all(map(FORMATTED_NUMBER.fullmatch, self.words[:20])):
+        if self._has_formatted_numbers():
             return "numbers with spaces or symbols"
         if word_count <= len(self.numbers):
             if self.distinct_count <= 10:  # such as 2, 3, 4 and "5more"
@@ -123,6 +127,18 @@ class Column:
         if is_mostly_distinct and (self.distinct_count > 10 or has_sentences):
             return "free text"
         return "free text" if self.distinct_count == cell_count > 5 else "categories"
+
+    def _has_formatted_numbers(self) -> bool:
+        """Match numbers such as $40 or 3 750, and measurements with one unit, such as 4.5 kg."""
+        words = [unicodedata.normalize("NFKC", word) for word in self.words[:200]]
+        if sum(bool(FORMATTED_NUMBER.fullmatch(word)) for word in words) > len(words) / 2:
+            return True
+        units = Counter(m.groups() for m in map(NUMBER_WITH_UNIT.fullmatch, words) if m)
+        if not units or max(units.values()) <= len(words) / 2:
+            return False
+        prefix, _ = max(units, key=units.__getitem__)
+        has_decimals = any(re.search(r"\d[.,]\d", word) for word in words)
+        return has_decimals or (not prefix and self.distinct_count > 10)  # but 4G and T2 are names
 
     @cached_property
     def spellings(self) -> dict[str, str]:
@@ -200,8 +216,9 @@ class Column:
         return bool(differences.min() >= 1 and np.mean(differences == 1) > 0.7)
 
     def has_two_runs(self) -> bool:
-        """Match one number and then another, in more rows than a truth table usually has."""
-        return self.row_count > 32 and np.count_nonzero(np.diff(self.values)) == 1
+        """Match one value and then another, in more rows than a truth table usually has."""
+        cells = self.format_cells() if self.words else self.values
+        return self.row_count > 32 and np.count_nonzero(cells[1:] != cells[:-1]) == 1
 
     def has_long_integers(self) -> bool:
         """Match long integers that are nearly all distinct."""

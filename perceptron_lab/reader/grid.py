@@ -19,6 +19,7 @@ ARRAY_FORMATS = {
     ".npz": "NumPy's .npz format. Read it with np.load.",
 }
 SEPARATOR_NAMES = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
+FULL_WIDTH_SEPARATORS = {",": "，", ";": "；"}  # as a Chinese keyboard types them
 SENTENCE_ADVICE = "A space cannot separate a label from its sentence: put a tab between them."
 
 
@@ -126,11 +127,19 @@ def detect_separator(lines: list[str], has_sentences: bool) -> Grid:
     tabbed_lines = _list_lines_from_first_tab(lines) if is_tabbed else []
     is_tabbed = is_tabbed and all("\t" in line for line in tabbed_lines)
 
-    scores = {}
-    for separator in "\t;,|" if has_sentences else "\t;,| ":
-        if score := _score_separator(Grid(sample, separator, is_tabbed and separator == "\t")):
-            scores[separator] = score
+    scores = _score_separators(sample, has_sentences, is_tabbed)
+    for separator in FULL_WIDTH_SEPARATORS:
+        converted_sample = _convert_full_width(sample, separator)
+        if converted_sample != sample:
+            converted_scores = _score_separators(converted_sample, has_sentences, is_tabbed)
+            score = converted_scores.get(separator)
+            if score and all(score <= other for other in scores.values()):
+                scores = {separator: score}
     if not scores:
+        unquoted_sample = [re.sub(r'^\s*"(.*)"\s*$', r"\1", line) for line in sample]
+        if _score_separators(unquoted_sample, has_sentences, is_tabbed):
+            problem = "Each row is inside one pair of quotes, so it is a single cell. Remove those "
+            raise FileError([problem + "quotes. In a spreadsheet, use Text to Columns, and save."])
         problem = "Found no table: no separator splits most lines into a feature and a label."
         advice = SENTENCE_ADVICE if has_sentences else TWO_FILES_ADVICE
         raise FileError([problem, advice] if sample else [problem])
@@ -138,7 +147,39 @@ def detect_separator(lines: list[str], has_sentences: bool) -> Grid:
     if separator == "\t" and not has_sentences:
         if _mixes_tabs_and_spaces(tabbed_lines or _list_lines_from_first_tab(lines)):
             separator = " "
+    if separator in FULL_WIDTH_SEPARATORS:
+        lines = _convert_full_width(lines, separator)
     return Grid(lines, separator, is_tabbed and separator == "\t", has_sentences)
+
+
+def _score_separators(
+    sample: list[str], has_sentences: bool, is_tabbed: bool
+) -> dict[str, SeparatorScore]:
+    scores = {}
+    for separator in "\t;,|" if has_sentences else "\t;,| ":
+        if score := _score_separator(Grid(sample, separator, is_tabbed and separator == "\t")):
+            scores[separator] = score
+    return scores
+
+
+def _convert_full_width(lines: list[str], separator: str) -> list[str]:
+    """Replace the full-width `separator` in each line that has too few cells without it.
+
+    In a line that has both words and the plain `separator`, it is taken to be punctuation.
+    """
+    full_width = FULL_WIDTH_SEPARATORS[separator]
+    if not any(full_width in line for line in lines):
+        return lines
+    sample = list(islice(filter(str.strip, lines), 60))
+    counts = []
+    for line in sample[len(sample) // 2 :]:  # below any title
+        is_text = separator in line and any(map(str.isalpha, line))
+        counts.append(line.count(separator) + (0 if is_text else line.count(full_width)))
+    usual_count = mode(counts)
+    return [
+        line.replace(full_width, separator) if line.count(separator) < usual_count else line
+        for line in lines
+    ]
 
 
 def _is_libsvm_line(line: str) -> bool:

@@ -176,12 +176,18 @@ def _is_header(rows: list[Row], width: int, log: ReadLog) -> bool:
     if _shares_a_word(first_cells, rows[1:]):
         return False
     numbers = [cell for cell in first_cells if classify_cell(cell) == "number"]
-    if numbers:  # pandas names columns 0, 1, 2 and so on
-        if len(numbers) < 2 or numbers != [str(index) for index in range(len(numbers))]:
+    if numbers:  # pandas names columns 0, 1, 2 and so on. In X joined to y, it starts at 0 twice
+        restart = numbers.index("0", 1) if "0" in numbers[1:] else len(numbers)
+        default_names = [*range(restart), *range(len(numbers) - restart)]
+        if len(numbers) < 2 or numbers != list(map(str, default_names)):
             return False
         is_certain = first_cells[0] == "" or not LABEL_NAMES.isdisjoint(first_cells)
         has_decimals = any("." in cell for column in columns for cell in column)
         is_likely = first_cells[-1] not in columns[-1] or has_decimals
+        if restart < len(numbers) and not is_certain:
+            is_likely = _is_unlike_samples(first_cells, columns) or max(default_names) > 1
+            if not is_likely and numbers != ["0", "1", "0"]:  # many exercises start at the origin
+                return False
     else:  # a table of words: its values repeat, and its names do not
         is_certain = not LABEL_NAMES.isdisjoint(map(str.casefold, first_cells))
         repeating_count = sum(len(set(column)) < len(column) for column in columns)
@@ -192,3 +198,13 @@ def _is_header(rows: list[Row], width: int, log: ReadLog) -> bool:
     if not is_certain:
         ask_about_header(f"Line {rows[0].line_number} may be names or data.", is_likely, log)
     return is_certain or is_likely
+
+
+def _is_unlike_samples(cells: list[str], columns: list[tuple[str, ...]]) -> bool:
+    """Match integers above a column of decimals, or a row that a small table has again."""
+    has_float_column = any(all(re.search("[.,]", cell) for cell in column) for column in columns)
+    feature_rows = list(zip(*columns[:-1]))
+    is_only_repeat = (
+        len(set(feature_rows)) == len(feature_rows) and tuple(cells[:-1]) in feature_rows
+    )
+    return has_float_column or (is_only_repeat and len(cells) > 2)

@@ -124,7 +124,10 @@ class ColumnSelector:
         return remaining
 
     def _ask_about_identifiers(self, features: list[Column]) -> None:
-        """Ask where only the name or only the values suggest one. Any `skip` is an answer."""
+        """Ask where only the name or only the values suggest one. Any `skip` is an answer.
+
+        The proposed answer skips the column: to keep an identifier would give a false accuracy.
+        """
         question = "Is it a feature? If not, skip it. If so, pass the skip option with no column."
         for column in features if len(features) > 1 else []:
             is_named = column.content_type == "numbers" and column.has_identifier_name()
@@ -138,9 +141,7 @@ class ColumnSelector:
                 continue
             if self.options.skip is not None:
                 self.log.notes.append(f"{fact} It is used as a feature.")
-            elif self.grid.has_header and not is_named:
-                self.log.add_problem(f"{fact} {question}", skip=self.log.options.get("skip", []))
-            else:
+            elif len(self.log.options.get("skip", [])) < len(features) - 1:  # one must remain
                 self._ask_to_skip(column, f"{fact} {question}")
 
     def _choose_label(self, others: list[Column], last: Column) -> Column:

@@ -66,7 +66,7 @@ def _read_files(path: FilePath, options: Options, test_path: FilePath | None) ->
         log.options |= test_log.options
         log.is_solvable = log.is_solvable and test_log.is_solvable
     if log.problems and options.label is None and "label" not in log.options:
-        log.problems.insert(0, f"The label is {training.label}.")
+        log.problems.append(f"Unless you select another, the label is {training.label}.")
     log.raise_problems()
 
     categories = [_list_categories(column, is_complete, options) for column in training.features]

@@ -7,7 +7,7 @@ from pathlib import Path
 from . import ROOT_DIRECTORY, is_our_perceptron_file
 lazy from .perceptron import Classifier
 
-UNWRAPPED_FIELDS = ("Guide", "Line", "Fails on")
+UNWRAPPED_FIELDS = ("Guide", "Line", "Fails on", "Your run")
 
 
 def format_fields(fields: dict[str, str]) -> str:

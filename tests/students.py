@@ -169,3 +169,41 @@ def train_with_tiny_rate(X, y):
 class ActivationOnlyModel(ModelWithoutPredict):
     def predict(self, z):
         return np.sign(z)
+
+
+def train_with_other_names(X, y):
+    quanzhong, pianzhi = np.zeros(X.shape[1]), 0
+    for _ in range(30):
+        for x, t in zip(X, y):
+            if t * (quanzhong @ x + pianzhi) <= 0:
+                quanzhong += t * x
+                pianzhi += t
+    return quanzhong, pianzhi
+
+
+def train_with_helpers(X, y):
+    def add_in_place(w, x, t):
+        for j in range(len(w)):
+            w[j] += t * x[j]
+
+    def subtract(w, x, t):
+        return w - t * x
+
+    w, b = np.zeros(X.shape[1]), 0
+    for _ in range(30):
+        for x, t in zip(X, y):
+            if t * (w @ x + b) <= 0:
+                add_in_place(w, x, t)
+                b += t
+    return w, b
+
+
+def train_until_unchanged(X, y):
+    w, b = np.zeros(X.shape[1]), 0
+    while True:
+        previous_w, previous_b = w, b
+        for x, t in zip(X, y):
+            if t * (w @ x + b) <= 0:
+                w, b = w + t * x, b + t
+        if (w == previous_w).all() and b == previous_b:
+            return w, b

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import students
 from helpers import GUIDE, ROOT
-from sklearn import linear_model
+from sklearn import linear_model, svm
 
 from perceptron_lab import article_a, article_b, textbook, variants
 from perceptron_lab.checker import check, execution, report, trials
@@ -78,6 +78,8 @@ def test_correct_code_is_called_correct(trainer, labels, options, capsys):
     ("trainer", "expected"),
     [
         (students.train_without_bias, (True, "")),
+        (students.train_until_unchanged, (True, "")),
+        (students.train_with_helpers, (True, "")),
         (students.train_in_batches, (None, "too few epochs")),
         (students.train_for_all_epochs, (True, "")),
         (students.train_with_tiny_rate, (None, "too few epochs")),
@@ -106,6 +108,7 @@ def test_large_random_initial_weights_are_not_a_bug(seed, edit_program):
 
 VECTORISED, SINGLE_SAMPLE = students.VectorisedModel, students.SingleSampleModel
 AUGMENTED, BIAS_LAST = students.AugmentedInputModel, students.train_with_bias_last
+HELPERS = students.train_with_helpers
 TEST, ERROR = "t * (w @ x + b) <= 0", "t - self.predict(x)"
 BUGS = {  # by cause: the program, the edit that breaks it, and part of Report.line
     "the wrong sign": [
@@ -114,9 +117,13 @@ BUGS = {  # by cause: the program, the edit that breaks it, and part of Report.l
         (VECTORISED, ERROR, "self.predict(x) - t", "w_[1:] +="),
         (SINGLE_SAMPLE, ERROR, "self.predict(x) - t", "self.weights ="),
         (BIAS_LAST, "w += 0.1", "w -= 0.1", "w -="),
+        (VECTORISED, "+= change * x", "-= (t - self.predict(x)) * x", "w_[1:] -="),
+        (HELPERS, "w[j] += t", "w[j] -= t", "w[j] -="),
+        (HELPERS, "add_in_place(w, x, t)\n ", "w = subtract(w, x, t)\n ", "return w - t * x"),
     ],
     "the weights never move": [
         (TUPLE, "<= 0", "< 0", "< 0"),
+        (students.train_with_other_names, "<= 0", "< 0", "< 0"),
         (students.ModelWithoutPredict, "<= 0", "< 0", "< 0"),
         (
             TUPLE,
@@ -136,6 +143,7 @@ BUGS = {  # by cause: the program, the edit that breaks it, and part of Report.l
     "updates on correct rows": [
         (SINGLE_SAMPLE, " + self.bias > 0", " > 0", "return 1 if sum("),
         (TUPLE, TEST, "True", None),
+        (students.train_with_other_names, " + pianzhi)", ")", "<= 0"),
         (TUPLE, "w @ x + b", "x @ (w + b)", "x @ (w + b)"),
         (BIAS_LAST, "!= y[i]", "== y[i]", "== y[i]"),
         (AUGMENTED, "1 if x @ self.w >= 0", "1 if x @ self.w < 0", None),
@@ -147,6 +155,10 @@ BUGS = {  # by cause: the program, the edit that breaks it, and part of Report.l
     ],
     "some rows stay wrong": [
         (TUPLE, "w += t * x", "w += t", "w += t"),
+        (TUPLE, "w += t * x", "w += x", None),  # the sign is wrong for only one class
+        (TUPLE, "zip(X, y)", "zip(np.random.permutation(X), y)", None),
+        (UNTIL_CONVERGED, "<= 0", "== 0", None),
+        (UNTIL_CONVERGED, TEST, f"-1 < {TEST}", None),
         (VECTORISED, "+= change * x", "+= change", "w_[1:] += change"),
         (students.train_with_bias_first, "+= error * x", "+= error", "w[1:] += error"),
     ],
@@ -156,7 +168,10 @@ BUGS = {  # by cause: the program, the edit that breaks it, and part of Report.l
         (students.train_on_lists, "    return w", "        return w", "return w"),
         (UNTIL_CONVERGED, "if mistakes == 0", "if True", None),
     ],
-    "it quits early": [(UNTIL_CONVERGED, "mistakes == 0", "mistakes <= 1", None)],
+    "it quits early": [
+        (UNTIL_CONVERGED, "mistakes == 0", "mistakes <= 1", None),
+        (students.train_until_unchanged, " and b == previous_b", "", None),
+    ],
     "it skips a row": [(TUPLE, "zip(X, y)", "zip(X[1:], y[1:])", None)],
     "an endless loop": [
         (UNTIL_CONVERGED, "mistakes = 0", "mistakes = 1", None),
@@ -182,7 +197,7 @@ def test_a_bug_is_named_with_its_line_or_none(cause, program, old, new, line, ed
     assert str(result.y.tolist()) in str(result)
 
 
-def test_the_report_shows_the_update_and_the_reference_table(edit_program):
+def test_the_report_shows_the_students_own_updates(edit_program):
     trainer = edit_program(TUPLE, "+= t", "-= t")
     result = check(trainer)
     w, b = trainer(result.X, result.y)
@@ -190,7 +205,9 @@ def test_the_report_shows_the_update_and_the_reference_table(edit_program):
     assert (result.y * (result.X @ w + b) < 0).any()
     assert result.details["Line"] == "8: w -= t * x"
     assert "from w = (0, 0), b = 0 to w = (-2, -1), b = -1. It used row 0" in result.details["Seen"]
-    assert result.details["Textbook"].endswith("Passes: 2. Visits: 4. Updates: 1.")
+    lines = [" ".join(line.split()) for line in result.details["Your run"].splitlines()]
+    assert lines[2] == "1 0 (2, 1) 1 0 (-2, -1) -1 <- breaks the rule"
+    assert lines[3] == "2 1 (-1, -3) -1 4 (-3, -4) 0"
 
 
 @pytest.mark.parametrize("epochs", [1, 200, 1000])
@@ -214,6 +231,7 @@ def test_an_exception_is_reported_as_one(edit_program):
     assert "NameError" in result.details["Seen"]
     assert "numpy.ndarray" in result.details["Types"]
     assert "a bug" not in str(result)
+    assert "adapter" not in str(result)
 
 
 def test_a_bare_except_cannot_keep_a_loop_running(edit_program):
@@ -370,3 +388,74 @@ def test_hidden_weights_give_a_counterexample_alone(edit_program):
     result = check(train_and_hide_weights)
     assert (result.ok, result.cause, result.line) == (False, "some rows stay wrong", None)
     assert result.details["Result"] == "Row 1 is misclassified."
+
+
+def test_a_second_call_names_the_same_line(edit_program):
+    trainer = edit_program(VECTORISED, "+= change * x", "-= (t - self.predict(x)) * x")
+    assert str(check(trainer)) == str(check(trainer))
+
+
+@pytest.mark.parametrize(
+    ("program", "replacements", "expected"),
+    [
+        (TUPLE, (), "follow the rule."),
+        (TUPLE, ("b += t", "b += 3 * t"), "b changes by 3 times the rule's amount."),
+        (TUPLE, ("b += t", "for _ in x: b += t"), "once per feature."),
+        (TUPLE, ("<= 0", "<= 1"), "But that row was correct"),
+        (students.train_with_bias_first, ("> 0", "> 0.5"), "changes at a score of 0.5."),
+        (students.train_on_lists, (">= 0", ">= 0.25", "=50", "=200"), "at a score of 0.25."),
+    ],
+)
+def test_passing_code_is_compared_with_the_rule(program, replacements, expected, edit_program):
+    result = check(edit_program(program, *replacements))
+    assert result.ok is True
+    assert expected in result.details["Rule"]
+
+
+def test_a_wrapped_library_model_is_not_said_to_follow_the_rule():
+    result = check(lambda X, y: svm.SVC(kernel="linear", C=1e6).fit(X, y))
+    assert result.ok is True
+    assert result.details["Rule"].startswith("No update of w was traced")
+
+
+def test_a_function_of_two_classes_gets_no_cause_and_no_line():
+    def train_on_two_lists(first, second):
+        w, b = np.zeros(2), 0
+        for _ in range(20):
+            for sign, samples in [(1, first), (-1, second)]:
+                for x in samples:
+                    if sign * (np.sum(w * x) + b) <= 0:
+                        w, b = w + sign * x, b + sign
+        return w, b
+
+    result = check(train_on_two_lists)
+    assert (result.cause, result.line) == ("some rows stay wrong", None)
+
+
+def test_a_misspelt_constructor_needs_no_adapter(edit_program):
+    result = check(edit_program(VECTORISED, "__init__", "_init_", "X, y", "first, second"))
+    assert result.cause == "a crash"
+    assert "adapter" not in str(result)
+
+
+def test_drawing_and_waiting_are_disabled_under_imported_names(edit_program):
+    imports = "from matplotlib.pyplot import figure\nfrom time import sleep\ndef train"
+    trainer = edit_program(TUPLE, "def train", imports, "return", "figure(); sleep(99); return")
+    assert check(trainer).ok is True
+    assert trainer.__globals__["figure"] is plt.figure
+
+
+def test_an_exception_from_a_disabled_function_is_not_the_students(edit_program):
+    with pytest.raises(TypeError, match="at a line that draws or waits"):
+        check(edit_program(TUPLE, "return", "_, (p, q, r) = plt.subplots(3); return"))
+
+
+def test_a_faulty_comparison_is_not_called_an_early_stop(edit_program):
+    loop = "while True", "for _ in range(100)", "    return w, b", "    break\n    return w, b"
+    result = check(edit_program(UNTIL_CONVERGED, TEST, "t * np.dot(x, w) + b <= 0", *loop))
+    assert result.ok is False
+    assert "But that row was correct" in result.details["Seen"]
+
+
+def test_a_bias_with_an_unusual_name_is_not_hidden_by_a_column_of_ones(edit_program):
+    assert check(edit_program(TUPLE, "x + b)", "x)", " b", " c")).ok is False

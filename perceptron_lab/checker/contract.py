@@ -12,7 +12,7 @@ TEMPLATE = """def adapter(X, y):
     <call your code, with the samples X and the labels y>
     return <w>, <b>
 
-check(adapter)"""
+print(check(adapter))"""
 
 
 def get_method_name(trainer: object) -> str:

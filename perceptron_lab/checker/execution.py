@@ -1,6 +1,7 @@
 """Run a student's code: silently, with fixed seeds, and for a limited number of lines."""
 
 import ast
+import gc
 import io
 import os
 import random
@@ -49,12 +50,19 @@ class LimitExceeded(BaseException):
 class NullObject(float):
     """Replaces the functions that draw or wait, and all that they return."""
 
+    is_used = False  # since the student's latest line began
+
     def __call__(self, *_: object, **__: object) -> Self:
+        NullObject.is_used = True
         return self
 
-    __getattr__ = __getitem__ = __call__
+    __getattr__ = __getitem__ = __setitem__ = __enter__ = __call__
+
+    def __exit__(self, *_: object) -> None:
+        pass
 
     def __iter__(self) -> Iterator[Self]:
+        self()
         return iter([self, self])  # as in `fig, ax = plt.subplots()`
 
 
@@ -66,6 +74,8 @@ class Execution:
     line_counts: Counter[Location] = field(default_factory=Counter)
     exception: str = ""
     exception_location: Location | None = None
+    may_need_other_input: bool = False  # another type or shape of input might avoid the exception
+    has_failed_to_draw: bool = False  # the line that raised had used a NullObject
     is_stopped: bool = False
     running_lines: list[Location] = field(default_factory=list)  # the stack, when it was stopped
 
@@ -85,7 +95,14 @@ def execute_call(
     """Run `call` under sys.monitoring, which a debugger or a coverage tool can use too."""
     execution, monitoring = Execution(), sys.monitoring
     thread_id, entry_frame = threading.get_ident(), sys._getframe()
-    deadline, line_count = time.process_time() + limit.cpu_seconds, 0
+    seen_filenames: set[str] = set()
+    deadline, line_count = time.thread_time() + limit.cpu_seconds, 0
+
+    def record_line(tracer: Tracer, frame: FrameType, next_line: Location) -> None:
+        """A helper may change its caller's w in place, so read the callers' variables too."""
+        tracer.record_line(
+            [frame] if tracer.is_full else list_frames(frame, entry_frame), next_line
+        )
 
     def handle_line(code: CodeType, line_number: int, frame: FrameType | None = None) -> object:
         nonlocal line_count
@@ -93,10 +110,14 @@ def execute_call(
             return monitoring.DISABLE
         if threading.get_ident() != thread_id:
             return None
-        source.code_by_filename[code.co_filename] = code
+        if code.co_filename not in seen_filenames:  # it may have `from time import sleep`
+            seen_filenames.add(code.co_filename)
+            source.code_by_filename[code.co_filename] = code
+            replace_references((frame or sys._getframe(1)).f_globals, replaced_functions, stack)
+        NullObject.is_used = False
         execution.line_counts[code.co_filename, line_number] += 1
         line_count += 1
-        is_late = line_count % 64 == 0 and time.process_time() > deadline
+        is_late = line_count % 64 == 0 and time.thread_time() > deadline
         is_late = is_late and not is_importing(entry_frame)
         if (is_late or line_count > limit.line_count) and not execution.is_stopped:
             execution.running_lines = list_stack(frame or sys._getframe(1), entry_frame)
@@ -104,7 +125,7 @@ def execute_call(
         if execution.is_stopped:
             raise LimitExceeded
         if tracer:
-            tracer.record_line(frame or sys._getframe(1), (code.co_filename, line_number))
+            record_line(tracer, frame or sys._getframe(1), (code.co_filename, line_number))
         return None
 
     def handle_jump(code: CodeType, origin: int, target: int) -> object:
@@ -115,14 +136,15 @@ def execute_call(
             return monitoring.DISABLE
         return handle_line(code, frame.f_lineno, frame)
 
-    def handle_return(code: CodeType, *_: object) -> object:
+    def handle_return(code: CodeType, offset: int, value: object) -> object:
         if code.co_name == "<module>" and Path(code.co_filename).stem in ("pyplot", "pdb"):
-            replace_blocking_functions(stack)  # the student's code has just imported it
-        if is_library(code.co_filename) or not tracer:
-            return monitoring.DISABLE
-        if threading.get_ident() == thread_id:  # the caller's line continues
+            replaced_functions.extend(replace_blocking_functions(stack))  # it was just imported
+        if is_library(code.co_filename):
+            return monitoring.DISABLE  # this outlasts the call, so it must hold for later ones too
+        if tracer and threading.get_ident() == thread_id:  # the caller's line continues
             frame = sys._getframe(1)
-            tracer.record_line(frame, (list_stack(frame.f_back, entry_frame) or [("", 0)])[-1])
+            tracer.record_return(value)
+            record_line(tracer, frame, (list_stack(frame.f_back, entry_frame) or [("", 0)])[-1])
         return None
 
     events = monitoring.events
@@ -130,6 +152,7 @@ def execute_call(
     tool_id = next(index for index in (4, 3, 5, 2) if monitoring.get_tool(index) is None)
     try:
         with isolate_side_effects() as stack:
+            replaced_functions = replace_blocking_functions(stack)
             monitoring.use_tool_id(tool_id, "perceptron_lab.checker")
             stack.callback(monitoring.free_tool_id, tool_id)
             for event, handler in handlers.items():
@@ -140,20 +163,32 @@ def execute_call(
         pass
     except (Exception, SystemExit) as error:
         execution.exception = f"{type(error).__name__}: {error}"
+        execution.may_need_other_input = may_depend_on_input(error)
+        execution.has_failed_to_draw = NullObject.is_used and not isinstance(error, NameError)
         for frame, line_number in traceback.walk_tb(error.__traceback__):
             if not is_library(frame.f_code.co_filename):
                 execution.exception_location = frame.f_code.co_filename, line_number
     return execution
 
 
-def list_stack(frame: FrameType | None, entry_frame: FrameType) -> list[Location]:
-    """Return the student's lines that are running, the outermost first."""
-    locations: list[Location] = []
+def may_depend_on_input(error: BaseException) -> bool:
+    if isinstance(error, AttributeError):  # X.values does, but a misspelt self.rate does not
+        return isinstance(error.obj, list | np.ndarray | np.generic | int | float)
+    return isinstance(error, TypeError | ValueError | LookupError | AssertionError)
+
+
+def list_frames(frame: FrameType | None, entry_frame: FrameType) -> list[FrameType]:
+    """Return the student's frames that are running, the outermost first."""
+    frames: list[FrameType] = []
     while frame and frame is not entry_frame:
         if not is_library(frame.f_code.co_filename):
-            locations.insert(0, (frame.f_code.co_filename, frame.f_lineno))
+            frames.insert(0, frame)
         frame = frame.f_back
-    return locations
+    return frames
+
+
+def list_stack(frame: FrameType | None, entry_frame: FrameType) -> list[Location]:
+    return [(each.f_code.co_filename, each.f_lineno) for each in list_frames(frame, entry_frame)]
 
 
 def is_importing(entry_frame: FrameType) -> bool:
@@ -169,12 +204,14 @@ def is_library(filename: str) -> bool:
 
 
 def isolate_side_effects() -> ExitStack:
-    """Disable printing, drawing and waiting, and seed the random generators, until the exit."""
+    """Disable printing, and seed the random generators, until the exit."""
     stack = ExitStack()
     stack.enter_context(redirect_stdout(io.StringIO()))
     stack.enter_context(redirect_stderr(io.StringIO()))
     stack.enter_context(warnings.catch_warnings(action="ignore"))
-    replace_blocking_functions(stack)
+    if gc.isenabled():  # a collection of the caller's objects could use up the time limit
+        gc.disable()
+        stack.callback(gc.enable)
     stack.callback(random.setstate, random.getstate())
     stack.callback(np.random.set_state, np.random.get_state())
     random.seed(0)
@@ -182,13 +219,25 @@ def isolate_side_effects() -> ExitStack:
     return stack
 
 
-def replace_blocking_functions(stack: ExitStack) -> None:
-    """Replace those functions, in the modules that are imported, until `stack` exits."""
-    for module_name in [*BLOCKING_FUNCTIONS, "matplotlib.pyplot"]:
+def replace_blocking_functions(stack: ExitStack) -> list[object]:
+    """Replace the functions that draw or wait, in the modules that are imported. Return them."""
+    functions = []
+    for module_name in [*BLOCKING_FUNCTIONS, "matplotlib.pyplot", "pylab"]:
         namespace = getattr(sys.modules.get(module_name), "__dict__", {})
-        if module_name in BLOCKING_FUNCTIONS:
-            names = [BLOCKING_FUNCTIONS[module_name]] if namespace else []
-        else:
-            names = [name for name, value in namespace.items() if isinstance(value, FunctionType)]
-        stack.callback(namespace.update, {name: namespace[name] for name in names})
-        namespace.update(dict.fromkeys(names, NullObject(1)))
+        if module_name in BLOCKING_FUNCTIONS and namespace:
+            functions.append(namespace[BLOCKING_FUNCTIONS[module_name]])
+        elif module_name == "matplotlib.pyplot":
+            python_functions = [v for v in namespace.values() if isinstance(v, FunctionType)]
+            functions += [f for f in python_functions if f.__module__ == module_name]
+        replace_references(namespace, functions, stack)
+    return functions
+
+
+def replace_references(
+    namespace: dict[str, Any], functions: list[object], stack: ExitStack
+) -> None:
+    """Replace each of `functions` in `namespace` with a NullObject, until `stack` exits."""
+    function_ids = set(map(id, functions))
+    originals = {name: value for name, value in namespace.items() if id(value) in function_ids}
+    stack.callback(namespace.update, originals)
+    namespace.update(dict.fromkeys(originals, NullObject(1)))

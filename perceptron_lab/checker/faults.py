@@ -1,5 +1,6 @@
 """Find a probe that a program fails, and state what its trace shows about the cause."""
 
+import ast
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,10 +8,10 @@ import numpy as np
 from . import probes
 from .contract import create_contract_error
 from .execution import Execution
-from .probes import INSEPARABLE, MAIN_PROBES, THREE_FEATURES, TIE_PROBES, Probe
-from .rule import CheckedUpdate, Fault
+from .probes import INSEPARABLE, INTEGER_PROBES, MAIN_PROBES, THREE_FEATURES, TIE_PROBES, Probe
+from .rule import DIRECTION_CAUSES, CheckedUpdate, Fault, fits_all_updates
 from .source import has_counter, has_exit
-from .trials import Interpretation, Trials
+from .trials import RULE_PROBES, Interpretation, Trials
 
 MAX_FAILED_PROBES = 8  # the search for a specific fault stops after this many
 
@@ -25,6 +26,12 @@ class FaultFinder:
 
     def list_updates(self, probe: Probe) -> list[CheckedUpdate]:
         return self.trials.list_updates(probe, self.interpretation)
+
+    def get_trace(self, probe: Probe) -> Execution:
+        return self.trials.run_probe(probe, self.interpretation.convention, trace=True).execution
+
+    def list_all_updates(self, probes: list[Probe] = RULE_PROBES) -> list[CheckedUpdate]:
+        return self.trials.list_all_updates(self.interpretation, probes)
 
     def can_learn(self, probe: Probe) -> bool:
         return self.trials.can_learn(probe, self.interpretation)
@@ -57,6 +64,13 @@ class FaultFinder:
         if failed_probes:
             probe = (stuck_probes or failed_probes)[0]
             return probe, self.diagnose_early_stop(probe)
+        for probe in INTEGER_PROBES:  # these take up to 10 epochs, so fewer is not a limit
+            if self.needs_more_lines(probe):
+                trials.extend_limit(probe, self.interpretation.convention)
+            if trials.find_errors(probe, self.interpretation) != []:
+                fault = self.find_fault(probe, [probe]) or self.diagnose_early_stop(probe)
+                if fault.ok is False:
+                    return probe, fault
         if self.get_execution(THREE_FEATURES).result and not self.can_learn(THREE_FEATURES):
             text = "It is correct with two features. With three, it neither learns nor raises."
             return THREE_FEATURES, Fault("it ignores a third feature", text, ok=None)
@@ -77,10 +91,10 @@ class FaultFinder:
             # An unusual update, as with a margin or in Adaline, is no fault if more passes suffice.
             is_reset = not update.update.after[:2].any()
             if update.fault and (is_reset or not all(map(self.can_learn, failed_probes))):
-                if update.fault.cause != "updates on correct rows":
-                    return update.fault
-                line = trials.source.find_decision(execution.line_counts, update.update.w_lines)
-                return update.fault._replace(location=line)
+                return self.confirm_fault(update.fault, update, probe)
+        if execution.has_failed_to_draw:
+            problem = f"It raises {execution.exception} at a line that draws or waits, which check "
+            raise create_contract_error(trials.trainer, problem + "disables. Remove that line.")
         if execution.exception:
             return Fault("a crash", execution.exception, execution.exception_location)
         if execution.is_stopped:
@@ -93,8 +107,38 @@ class FaultFinder:
             return None
         return Fault("predict disagrees", "w and b separate the rows, but predict does not.")
 
+    def confirm_fault(self, fault: Fault, update: CheckedUpdate, probe: Probe) -> Fault:
+        """Keep the cause only if it fits every trace, and the line only if it did the work."""
+        trials, source = self.trials, self.trials.source
+        probes = [probe, *RULE_PROBES]
+        complete_probes = [each for each in probes if not self.get_trace(each).exception]
+        if not fits_all_updates(fault, [update, *self.list_all_updates(complete_probes)]):
+            text = (
+                "Other updates differ from the rule in other ways, or follow it. Check that each "
+            )
+            text += "sample keeps its own label, and that the two parameters are X and y."
+            return Fault("some rows stay wrong", f"{fault.observation} {text}")
+        if fault.cause == "updates on correct rows":
+            line_counts = self.get_execution(probe).line_counts
+            w_names = trials.find_weight_names(self.interpretation)
+            location = source.find_decision(line_counts, update.update.w_lines, w_names)
+            return fault._replace(location=location)
+        if fault.location and source.only_passes_on(fault.location):
+            is_return = isinstance(source.get_statement(fault.location), ast.Return)
+            if is_return or fault.cause in DIRECTION_CAUSES:
+                return fault._replace(location=None)
+        return fault
+
+    def describe_first_fault(self, probes: list[Probe]) -> str:
+        for probe in probes:
+            for update in self.list_updates(probe):
+                if update.fault:
+                    X, y = self.interpretation.convention.list_arguments(probe)
+                    return f"On X = {X}, y = {y}: {update.fault.observation}"
+        return ""
+
     def diagnose_stopped_run(self, execution: Execution) -> Fault:
-        text = f"It was still running after {execution.line_counts.total() - 1:,} lines"
+        text = "It was still running at the limit"
         if not (running_loop := execution.find_running_loop(self.trials.source)):
             return Fault("an endless loop", f"{text}.")
         location, loop = running_loop
@@ -114,11 +158,13 @@ class FaultFinder:
             text = "On this data it returns the same weights for the opposite labels."
             if can_learn:
                 return Fault("it quits early", f"{text} With repeated rows it learns.", ok=None)
-            return Fault("the weights never move", text, trials.source.find_dead_test(line_counts))
-        if not updates or any(update.fault for update in updates):
+            w_names = trials.find_weight_names(self.interpretation)
+            location = trials.source.find_dead_test(line_counts, w_names)
+            return Fault("the weights never move", text, location)
+        if not updates or any(update.fault for update in updates + self.list_all_updates()):
             if can_learn:
                 return Fault("too few epochs", "With repeated rows it learns this data.", ok=None)
-            return Fault("some rows stay wrong", "")
+            return Fault("some rows stay wrong", self.describe_first_fault([probe, *RULE_PROBES]))
 
         text, w_line = "Every traced update follows the rule.", updates[0].update.w_lines[0]
         [(busiest_line, busiest_count)] = line_counts.most_common(1)
@@ -128,6 +174,11 @@ class FaultFinder:
             text += f" But no {'positive' if -1 in labels else 'negative'} row changed w."
             has_no_effect = line_counts[w_line] > 3 * len(updates)
             return Fault("only one label moves the line", text, w_line if has_no_effect else None)
+        repeated_weights = trials.get_weights(3 * probe, self.interpretation)
+        if not can_learn and weights is not None and np.all(weights == repeated_weights):
+            # More visits change nothing, so the cause is not the loop or its stop test.
+            text += " But a misclassified row gets no update, even when the rows are repeated."
+            return Fault("some rows stay wrong", text)
         if len(used_rows) == len(endless_updates) and (len(used_rows) > 2 or not can_learn):
             text += " But even on inseparable data, no row is used twice."
             return Fault(
@@ -138,8 +189,8 @@ class FaultFinder:
             text += " It made no more, although a row was misclassified."
             if len(used_rows) == len(INSEPARABLE) - 1:
                 return Fault("it skips a row", f"{text} On inseparable data, one is never used.")
+            if not can_learn:  # more visits do not help, so the stop test is not the cause
+                return Fault("some rows stay wrong", f"{text} Repeating the rows does not help.")
             if 2 * busiest_count < self.get_execution(INSEPARABLE).line_counts[busiest_line]:
                 return Fault("it quits early", f"{text} On inseparable data it runs for longer.")
-            if not can_learn:
-                return Fault("some rows stay wrong", text)
         return Fault("too few epochs", f"{text} Try more epochs, or a larger rate.", ok=None)

@@ -81,7 +81,7 @@ def choose_interpretation(trials: Trials, interpretations: list[Interpretation])
     candidates = []
     for interpretation in interpretations:
         evidence = Evidence(trials, interpretation)
-        is_threshold = interpretation.layout.bias_sign == -1
+        is_threshold = interpretation.layout.bias_sign == -1 or interpretation.layout.step
         if not is_threshold or evidence.matches_rule() or evidence.matches_predictions():
             candidates.append(evidence)
     for preference in PREFERENCES:

@@ -1,6 +1,6 @@
 """The small data sets on which a student's code runs. Each sample is (x1, x2, label).
 
-No two samples are parallel and no feature is 0, so a change of w shows which sample made it.
+No two samples are parallel, so a change of w shows which sample made it.
 """
 
 from functools import cache
@@ -28,6 +28,10 @@ THREE_FEATURES = ((0.5, 0.3, 2.1, 1), (0.5, 0.3, -1.7, -1), (-0.4, 0.2, 1.9, 1))
 # From initial weights of zeros or ones, these samples score exactly 0.
 TIE_PROBES: list[Probe] = [((1, -1, 1), (-1, 1, -1)), ((1, -2, 1), (-2, 1, -1))]
 TIE_PROBES += [((1, -2, -1), (2, 1, 1)), ((1, -2, 1), (2, 1, -1))]
+
+# As in homework, features are 0 and updates cancel: here an epoch changes b, but not w.
+INTEGER_PROBES: list[Probe] = [((0, 1, 1), (1, 1, -1), (1, 0, 1))]
+INTEGER_PROBES += [flip_labels(INTEGER_PROBES[0]), ((-1, 0, -1), (0, 2, 1), (1, 2, -1))]
 
 
 @cache

@@ -7,15 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from ..cli.console import escape_lines
 from ..messages import format_fields, format_guide_reference
 from ..perceptron import Perceptron
-from ..plotting import table
 from .contract import create_contract_error, list_parameters, validate_trainer
 from .faults import FaultFinder
 from .interpretation import choose_interpretation
 from .probes import MAIN_PROBES, NEEDS_BIAS, THREE_FEATURES, Probe, train_reference
 from .rule import Fault
 from .trials import TRACED_PROBES, Interpretation, Trials
+from .updates import describe_rule, format_updates
 
 GUIDE_ENTRIES = {  # each cause, and its heading in troubleshooting.md
     "the wrong sign": "The update has the wrong sign",
@@ -46,22 +47,34 @@ class Report:
     details: dict[str, str] = field(default_factory=dict)
 
     def __repr__(self) -> str:
-        verdict = VERDICTS[self.ok]
+        fields = {"Verdict": self.format_verdict(), "Cause": self.cause} | self.details
+        return escape_lines(format_fields(fields))
+
+    def format_verdict(self) -> str:
+        """Return `ok` in words."""
         if self.cause == "a crash":
-            verdict = "an exception, so the rule was not tested"
-        return format_fields({"Verdict": verdict, "Cause": self.cause} | self.details)
+            return "an exception, so the rule was not tested"
+        return VERDICTS[self.ok]
 
 
 def check(train: Any) -> Report:
     """Run your function `train(X, y)`, or your model with `fit(X, y)`, on small separable data.
 
     It may return (w, b), one vector with the bias first or last, or an object with `predict`.
-    Any other signature raises a TypeError with a template: see docs/checker.md.
+    Your code runs in this process, with no sandbox. Do not call `check` from several threads.
 
+    Parameters
+    ----------
+    train : function, class or model
+        Any other signature raises a TypeError with a template: see docs/checker.md.
+
+    Examples
+    --------
     >>> from perceptron_lab.perceptron import train
-    >>> check(train)
+    >>> print(check(train))
     Verdict:  correct
     Scope:    Separable data only. Nothing was tested on data that no line separates.
+    Rule:     Its traced updates follow the rule.
     Labels:   -1 and +1
     Same as:  Perceptron(learning_rate=1, init_scale=0)
     >>> check(lambda X, y: train(X, y, max_iter=2)).cause
@@ -95,7 +108,7 @@ def _run_trials(trials: Trials) -> Report:
         raise create_contract_error(trials.trainer, problem)
     if not (failure := finder.find_failure()):
         return _report_success(trials, interpretation)
-    if failure[1].cause == "a crash" and not results:
+    if not results and _may_need_adapter(trials, interpretation, failure[0]):
         name = list_parameters(trials.trainer)[:2][-1].name
         if not LABEL_PARAMETER.fullmatch(name):
             problem = f"With the labels as {name}, it raises {failure[1].observation}"
@@ -103,9 +116,18 @@ def _run_trials(trials: Trials) -> Report:
     return _report_failure(trials, interpretation, *failure)
 
 
+def _may_need_adapter(trials: Trials, interpretation: Interpretation, probe: Probe) -> bool:
+    """Return whether it raised an exception that could come from the form of its input."""
+    execution = trials.run_probe(probe, interpretation.convention).execution
+    exceptions = {run.execution.exception for run in trials.runs.values()}
+    return execution.may_need_other_input and len(exceptions) > 1
+
+
 def _report_success(trials: Trials, interpretation: Interpretation) -> Report:
     convention = interpretation.convention
     details = {"Scope": "Separable data only. Nothing was tested on data that no line separates."}
+    updates = trials.list_all_updates(interpretation, TRACED_PROBES)
+    details["Rule"] = describe_rule(updates, interpretation.layout)
     details["Labels"] = "-1 and +1" if convention.negative_label else "0 and 1"
     other_labels = convention._replace(negative_label=-1 - convention.negative_label)
     relabelled = interpretation._replace(convention=other_labels)
@@ -148,19 +170,22 @@ def _find_equivalent_options(
 def _report_failure(
     trials: Trials, interpretation: Interpretation, probe: Probe, fault: Fault
 ) -> Report:
-    X, y = interpretation.convention._replace(uses_lists=True).build_arguments(probe)
+    X, y = interpretation.convention.list_arguments(probe)
     line = trials.source.get_text(fault.location) if fault.location else None
     details = {"Line": f"{fault.location[1]}: {line}" if fault.location else ""}
     details |= {"Seen": fault.observation, "Fails on": f"X = {X}, y = {y}"}
     if fault.cause == "a crash":
         type_name = "list" if interpretation.convention.uses_lists else "numpy.ndarray"
-        details["Types"] = f"X and y were each a {type_name}. Other input needs an adapter."
-        details["Guide"] = format_guide_reference("Templates", "docs/checker.md")
+        details["Types"] = f"X and y were each a {type_name}."
+        if _may_need_adapter(trials, interpretation, probe):
+            details["Types"] += " If your code expects other input, it needs an adapter."
+            details["Guide"] = format_guide_reference("Templates", "docs/checker.md")
     else:
         if errors := trials.find_errors(probe, interpretation):
             details["Result"] = f"Row {errors[0]} is misclassified."
-        samples, reference = np.array(probe), Perceptron(1, init_scale=0, margin=0)
-        details["Textbook"] = table(reference, samples[:, :-1], samples[:, -1], max_visits=8)
+        if probe != THREE_FEATURES:
+            updates = trials.list_updates(probe, interpretation)
+            details["Your run"] = format_updates(updates, probe, interpretation)
         entry = GUIDE_ENTRIES.get(fault.cause, "Check your own perceptron")
         details["Guide"] = format_guide_reference(entry)
     return Report(fault.ok, fault.cause, np.array(X), np.array(y), None, line or None, details)

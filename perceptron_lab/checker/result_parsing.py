@@ -21,6 +21,7 @@ class Layout(NamedTuple):
     keys: tuple[Key, ...] = ()
     bias_index: int | None = None  # 0 or -1. It may be the weight of a column of ones
     bias_sign: int = 1  # -1 for a threshold
+    step: float = 0  # the score at which the step function changes, if it is not 0
 
     def list_slots(self, values: Values) -> list[tuple[Key, int]]:
         """Return the key and the index of each weight, and then of any bias."""
@@ -34,7 +35,7 @@ class Layout(NamedTuple):
             weights.append(0)
         if len(weights) != feature_count + 1:
             return None
-        return np.array([*weights[:-1], self.bias_sign * weights[-1]])
+        return np.array([*weights[:-1], self.bias_sign * weights[-1] - self.step])
 
 
 def has_parameter_name(key: object) -> bool:

@@ -5,8 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from .probes import Probe
+from .result_parsing import Layout
 from .source import Location
 from .tracing import Update
+
+DIRECTION_CAUSES = ("the wrong sign", "some rows stay wrong")  # w does not move along y * x
 
 
 class Fault(NamedTuple):
@@ -25,11 +28,12 @@ class CheckedUpdate(NamedTuple):
     rate: float = 0  # the change of w is this times y * x
     was_mistake: bool = True
     fault: Fault | None = None
+    bias_rate: float = 0  # the learning rate of b, divided by that of w
 
 
 @np.errstate(all="ignore")  # faulty weights may overflow
 def check_updates(
-    updates: list[Update], probe: Probe, bias_sign: int, allows_batches: bool = True
+    updates: list[Update], probe: Probe, layout: Layout, allows_batches: bool = True
 ) -> list[CheckedUpdate]:
     """Find the sample of each update, and the first part of the rule that the update breaks."""
     y = np.array(probe)[:, -1]
@@ -46,10 +50,10 @@ def check_updates(
         result, location = CheckedUpdate(update), update.w_lines[0] if update.w_lines else None
         cause = text = ""
         if not matches and any(other.row < 0 and other.rate for other in results):
-            return check_updates(updates, probe, bias_sign, False)  # that batch was a coincidence
-        if not update.after[:2].any() or (
-            not matches and _find_parallel_rows(directions, update.after)
-        ):
+            return check_updates(updates, probe, layout, False)  # that batch was a coincidence
+        is_forward = bool(matches) and change[:2] @ directions[matches[0], :2] > 0
+        is_reset = not update.after[:2].any() and not is_forward
+        if is_reset or (not matches and _find_parallel_rows(directions, update.after)):
             cause, text = "the weights are overwritten", "The new w does not include the old w."
         elif not matches:
             cause, text = "some rows stay wrong", "The change of w is not a multiple of any sample."
@@ -57,22 +61,25 @@ def check_updates(
         else:
             x, row = directions[matches[0]], matches[0] if matches[0] < len(y) else -1
             rate = change[:2] @ x[:2] / (x[:2] @ x[:2])
-            result = CheckedUpdate(update, row, y[row], rate, row < 0 or is_mistake[row])
             if row >= 0:
                 text = f"It used row {row}, which is {'positive' if y[row] > 0 else 'negative'}. "
             if x[2] and not bias_rate:
                 bias_rate = abs(change[2] / (rate * x[2]))  # b may have its own rate, but only one
+            was_mistake = row < 0 or is_mistake[row]
+            result = CheckedUpdate(update, row, y[row], rate, was_mistake, bias_rate=bias_rate)
             expected_change = (bias_rate or 1) * rate * x[2]
             if rate < 0:
                 cause, text = "the wrong sign", f"{text}But w moved against y * x."
             elif not abs(change[2] - expected_change) <= 1e-4 * (rate + abs(expected_change)):
                 cause, location = "no working bias", update.b_line
-                text += _describe_bias_change(update, expected_change, bias_sign)
+                text += _describe_bias_change(update, expected_change, layout.bias_sign)
             elif not result.was_mistake:
                 cause, location = "updates on correct rows", None
-                text += f"But that row was correct: its score was {y[row] * margins[row]:.6g}."
+                score = y[row] * margins[row] + layout.step
+                text += f"But that row was correct: its score was {score:.6g}"
+                text += f", and the step is at {layout.step:g}." if layout.step else "."
         if cause:
-            before, after = (_format_weights(v, bias_sign) for v in (update.before, update.after))
+            before, after = (_format_weights(v, layout) for v in (update.before, update.after))
             text = f"Update {number} went from {before} to {after}. {text}"
             result = result._replace(fault=Fault(cause, text, location))
         results.append(result)
@@ -89,9 +96,26 @@ def _describe_bias_change(update: Update, expected_change: float, bias_sign: int
     return text
 
 
-def _format_weights(weights: np.ndarray, bias_sign: int) -> str:
-    w1, w2, bias = weights * [1, 1, bias_sign] + 0  # adding 0 removes the sign of -0.0
-    return f"w = ({w1:.6g}, {w2:.6g}), {'b' if bias_sign == 1 else 'threshold'} = {bias:.6g}"
+def fits_all_updates(fault: Fault, updates: list[CheckedUpdate]) -> bool:
+    """Return whether one cause explains all `updates`, and not only the first faulty one."""
+    causes = {update.fault.cause if update.fault else "" for update in updates}
+    if fault.cause == "the wrong sign":
+        return causes == {fault.cause}
+    if fault.cause == "some rows stay wrong":
+        return all(update.row < 0 for update in updates)
+    if fault.cause == "the weights are overwritten":
+        return "some rows stay wrong" not in causes
+    return causes.isdisjoint(DIRECTION_CAUSES)
+
+
+def get_own_weights(weights: np.ndarray, layout: Layout) -> tuple[np.ndarray, float]:
+    """Return w, and the bias or threshold as the student's code holds it."""
+    return weights[:2] + 0, layout.bias_sign * (weights[2] + layout.step) + 0  # never -0.0
+
+
+def _format_weights(weights: np.ndarray, layout: Layout) -> str:
+    (w1, w2), bias = get_own_weights(weights, layout)
+    return f"w = ({w1:.6g}, {w2:.6g}), {'b' if layout.bias_sign == 1 else 'threshold'} = {bias:.6g}"
 
 
 def _find_parallel_rows(U: np.ndarray, v: np.ndarray) -> list[int]:

@@ -46,24 +46,33 @@ class Source:
         statements = self.list_statements(location)
         return next((s for s in statements if s.lineno == location[1]), ast.Pass())
 
-    def find_decision(self, counts: Counter[Location], w_lines: list[Location]) -> Location | None:
+    def only_passes_on(self, location: Location) -> bool:
+        """Return whether the line assigns or returns a value that was computed elsewhere."""
+        statement = (self.list_statements(location) or [ast.Pass()])[-1]
+        is_plain = isinstance(statement, ast.Assign | ast.Return)
+        return is_plain and not contains_node(statement, ast.BinOp)
+
+    def find_decision(
+        self, counts: Counter[Location], w_lines: list[Location], w_names: set[str]
+    ) -> Location | None:
         """Return the line that both scores a sample and compares, if no other line does either."""
         lines, enclosing_statements = [], self.list_statements(w_lines[0])
         for location in counts.keys() - w_lines:
             statement = self.get_statement(location)
             header = getattr(statement, "test", getattr(statement, "value", ast.Pass()))
             is_guard = isinstance(statement, ast.If) and statement in enclosing_statements
-            if counts[location] > 1 and (is_guard or uses_weights(header)):
+            if counts[location] > 1 and (is_guard or uses_weights(header, w_names)):
                 lines.append((location, contains_node(header, ast.Compare)))
         return lines[0][0] if len(lines) == 1 and lines[0][1] else None
 
-    def find_dead_test(self, counts: Counter[Location]) -> Location | None:
+    def find_dead_test(self, counts: Counter[Location], w_names: set[str]) -> Location | None:
         """Return the only strict comparison that guards a use of w and was never true."""
         lines = []
         for filename, line_number in counts:
             statement = self.get_statement((filename, line_number))
             if isinstance(statement, ast.If) and not counts[filename, statement.body[0].lineno]:
-                if contains_node(statement.test, ast.Lt, ast.Gt) and uses_weights(statement):
+                is_strict = contains_node(statement.test, ast.Lt, ast.Gt)
+                if is_strict and uses_weights(statement, w_names):
                     lines.append((filename, line_number))
         return lines[0] if len(lines) == 1 else None
 
@@ -85,8 +94,9 @@ def list_names(node: ast.AST) -> list[str]:
     return [getattr(child, "id", getattr(child, "attr", "")) for child in ast.walk(node)]
 
 
-def uses_weights(node: ast.AST) -> bool:
-    return any(map(WEIGHT_NAME.fullmatch, list_names(node)))
+def uses_weights(node: ast.AST, w_names: set[str]) -> bool:
+    """`w_names` are the variables that held w in the trace."""
+    return any(name in w_names or WEIGHT_NAME.fullmatch(name) for name in list_names(node))
 
 
 def has_exit(loop: ast.For | ast.While) -> bool:

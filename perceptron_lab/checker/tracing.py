@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .result_parsing import Values, convert_to_numbers, has_parameter_name
+from .result_parsing import Layout, Values, convert_to_numbers, has_parameter_name
 from .source import Location
 
 TRACE_LENGTH = 600  # after this many lines, only the final values are recorded
@@ -29,6 +29,7 @@ class Update(NamedTuple):
     w_lines: list[Location]
     b_line: Location | None
     b_change_count: int
+    duration: int  # the number of lines from the change of w1 to that of w2
 
 
 class Tracer:
@@ -38,12 +39,24 @@ class Tracer:
         self.lines: list[Location] = []  # in the order in which they ran
         self.histories: dict[Variable, list[Change]] = {}
         self.frames: dict[str, FrameType] = {}  # the latest one of each function
+        self.returned_numbers: dict[int, list[float]] = {}  # by the time of the caller's line
 
-    def record_line(self, frame: FrameType, next_line: Location) -> None:
-        self.frames[frame.f_code.co_qualname] = frame
-        if len(self.lines) < TRACE_LENGTH:
-            self._record_variables(frame)
+    @property
+    def is_full(self) -> bool:
+        return len(self.lines) >= TRACE_LENGTH
+
+    def record_line(self, frames: list[FrameType], next_line: Location) -> None:
+        for frame in frames:
+            self.frames[frame.f_code.co_qualname] = frame
+            if not self.is_full:
+                self._record_variables(frame)
+        if not self.is_full:
             self.lines.append(next_line)
+
+    def record_return(self, value: object) -> None:
+        if not self.is_full:
+            parts = value if isinstance(value, tuple) else [value]
+            self.returned_numbers[len(self.lines)] = [*convert_to_numbers(part) for part in parts]
 
     def record_final_values(self) -> None:
         self.lines.append(("", 0))
@@ -77,8 +90,27 @@ class Tracer:
             )
         return values
 
-    def list_updates(self, variables: list[Variable], bias_sign: int) -> list[Update]:
-        """Return the traced updates of `variables`, which are w1, w2 and any b."""
+    def list_constants(self) -> set[float]:
+        """Return the numbers in the code that ran, and those in variables that never changed."""
+        literals = [*frame.f_code.co_consts for frame in self.frames.values()]
+        constants = {history[0].value for history in self.histories.values() if len(history) == 1}
+        constants |= {value for value in literals if isinstance(value, int | float)}
+        return constants | {1}  # Python keeps small integers out of co_consts
+
+    def find_line(self, change: Change, sign: int = 1) -> Location:
+        """Return the line that made `change`. If a call returned the value, that is its return."""
+        time = change.time
+        while sign * change.value in self.returned_numbers.get(time, []):
+            time -= 1
+        return self.lines[time]
+
+    def list_updates(
+        self, variables: list[Variable], layout: Layout, max_duration: int = TRACE_LENGTH
+    ) -> list[Update]:
+        """Return the traced updates of `variables`, which are w1, w2 and any b.
+
+        Changes of w1 and w2 that are over `max_duration` lines apart are different updates.
+        """
         if not variables or not set(variables) <= self.histories.keys():
             return []
         # A change before the most frequent line first runs is initialisation.
@@ -87,7 +119,7 @@ class Tracer:
         for component, variable in enumerate(variables):
             history = self.histories[variable]
             for time, _, value in history:
-                value *= bias_sign if component == 2 else 1
+                value *= layout.bias_sign if component == 2 else 1
                 if time < start_time or time == history[0].time:
                     weights[component] = value
                 elif time < len(self.lines) - 1:
@@ -95,7 +127,8 @@ class Tracer:
 
         groups: list[list[Change]] = []  # one update changes each weight at most once
         for change in sorted(change for change in changes if change.component < 2):
-            if not groups or change.component in [other.component for other in groups[-1]]:
+            is_late = bool(groups) and change.time - groups[-1][0].time > max_duration
+            if not groups or is_late or change.component in [c.component for c in groups[-1]]:
                 groups.append([])
             groups[-1].append(change)
         group_times = np.array([group[0].time + group[-1].time for group in groups]) / 2
@@ -103,15 +136,17 @@ class Tracer:
         for change in b_changes:  # a change of b belongs to the nearest update
             groups[np.abs(group_times - change.time).argmin()].append(change)
 
-        updates = []
+        updates, shift = [], [0, 0, layout.step]  # a step at 0.5 is a smaller b
         for group in groups:
-            before, time = weights.copy(), group[0].time
+            before, time = weights - shift, group[0].time
             for change in group:
                 weights[change.component] = change.value
-            w_lines = [self.lines[change.time] for change in group if change.component < 2]
-            b_lines = [self.lines[c.time] for c in b_changes[:1] + group if c.component == 2]
-            b_line = b_lines[-1] if b_lines else None
+            w_changes = [change for change in group if change.component < 2]
+            w_lines = list(map(self.find_line, w_changes))
+            b_change = [None, *(c for c in b_changes[:1] + group if c.component == 2)][-1]
+            b_line = self.find_line(b_change, layout.bias_sign) if b_change else None
             if time < TRACE_LENGTH - 100:  # a later update may be incomplete
-                b_count = len(group) - len(w_lines)
-                updates.append(Update(time, before, weights.copy(), w_lines, b_line, b_count))
+                b_count, duration = len(group) - len(w_lines), w_changes[-1].time - time
+                after = weights - shift
+                updates.append(Update(time, before, after, w_lines, b_line, b_count, duration))
         return updates

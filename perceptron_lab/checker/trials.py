@@ -10,13 +10,14 @@ import numpy as np
 from . import result_parsing
 from .contract import call_trainer
 from .execution import FULL_LIMIT, QUICK_LIMIT, Execution, Limit, execute_call
-from .probes import MAIN_PROBES, NEEDS_BIAS, Probe, find_errors
+from .probes import INSEPARABLE, INTEGER_PROBES, MAIN_PROBES, NEEDS_BIAS, Probe, find_errors
 from .result_parsing import BIAS_NAME, Layout, Values, has_parameter_name
 from .rule import CheckedUpdate, check_updates
 from .source import Source
 from .tracing import TRACE_LENGTH, Tracer, Variable
 
 TRACED_PROBES = MAIN_PROBES[:2]  # traced to the end, to find the variables behind the result
+RULE_PROBES = [*MAIN_PROBES, INSEPARABLE]  # a cause must fit the updates on all of these
 MAX_CHECKED_UPDATES = 40  # of each trace
 
 
@@ -31,6 +32,10 @@ class CallingConvention(NamedTuple):
             X = np.insert(X, self.ones_index % (X.shape[1] + 1), 1, axis=1)
         y = np.array([1 if sample[-1] > 0 else self.negative_label for sample in probe])
         return (X.tolist(), y.tolist()) if self.uses_lists else (X, y)
+
+    def list_arguments(self, probe: Probe) -> tuple[Any, Any]:
+        """Return X and y as lists, to print."""
+        return self._replace(uses_lists=True).build_arguments(probe)
 
 
 class Interpretation(NamedTuple):
@@ -120,11 +125,30 @@ class Trials:
         if (probe, interpretation) not in self.updates:
             convention, layout = interpretation
             tracer = self.run_probe(probe, convention, trace=True).tracer
-            updates = tracer.list_updates(self._find_variables(interpretation), layout.bias_sign)
-            self.updates[probe, interpretation] = check_updates(
-                updates[:MAX_CHECKED_UPDATES], probe, layout.bias_sign
-            )
+            max_duration = TRACE_LENGTH
+            if probe[:3] in INTEGER_PROBES:  # where a feature is 0, an update changes one weight
+                usual_updates = self.list_all_updates(interpretation, TRACED_PROBES)
+                max_duration = max((each.update.duration for each in usual_updates), default=0)
+            variables = self._find_variables(interpretation)
+            updates = tracer.list_updates(variables, layout, max_duration)[:MAX_CHECKED_UPDATES]
+            self.updates[probe, interpretation] = check_updates(updates, probe, layout)
         return self.updates[probe, interpretation]
+
+    def list_all_updates(
+        self, interpretation: Interpretation, probes: list[Probe] = RULE_PROBES
+    ) -> list[CheckedUpdate]:
+        return [*self.list_updates(probe, interpretation) for probe in probes]
+
+    def find_weight_names(self, interpretation: Interpretation) -> set[str]:
+        """Return the names of w in the trace, including those that it has in helper functions."""
+        histories = self.run_probe(NEEDS_BIAS, interpretation.convention).tracer.histories
+        variables = self._find_variables(interpretation)[:2]
+        names = {name for _, name, _ in variables}
+        for variable in variables:
+            if variable[2] > 0 and variable in histories:  # so it is in a vector
+                key = variable[2], histories[variable][-1].value
+                names |= {v[1] for v in histories if (v[2], histories[v][-1].value) == key}
+        return names
 
     def _find_variables(self, interpretation: Interpretation) -> list[Variable]:
         """Return the variables that end with the values of w and b. A copy changes later."""
@@ -141,7 +165,15 @@ class Trials:
                 variables.append((*key, index))
             elif candidates:
                 named = [v for v in candidates if v[1] == key or has_parameter_name(v[1])]
-                ranks = {v: (v[2] != index, candidates[v][-1].time) for v in named or candidates}
+                last_index = len(runs[0].values[key]) - 1
+                ranks = {
+                    v: (
+                        (*v[:2], last_index) not in runs[0].tracer.histories,  # a shorter vector
+                        v[2] != index,
+                        candidates[v][-1].time,
+                    )
+                    for v in named or candidates
+                }
                 variables.append(min(ranks, key=ranks.__getitem__))
             else:
                 return []
@@ -158,7 +190,7 @@ class Trials:
                     continue
             layouts = result_parsing.list_layouts(run.values)
             if convention.ones_index is not None:
-                if _has_own_bias(run):
+                if _has_own_bias(run, convention.ones_index):
                     continue  # a column of ones would hide a faulty bias
                 layouts = [layout for layout in layouts if len(layout.keys) != 2]
                 layouts = [x for x in layouts if x == Layout(x.keys, convention.ones_index)]
@@ -167,6 +199,28 @@ class Trials:
                 layouts = [Layout()]
             for layout in layouts:
                 yield Interpretation(convention, layout)
+                for step in self._list_steps(Interpretation(convention, layout)):
+                    yield Interpretation(convention, layout._replace(step=step))
+
+    def _list_steps(self, interpretation: Interpretation) -> list[float]:
+        """Return the constants, other than 0, at which a step function explains every update."""
+        updates = self.list_all_updates(interpretation, TRACED_PROBES)
+        if not any(update.rate > 0 and update.row >= 0 for update in updates):
+            return []
+        low, high = -np.inf, np.inf
+        for probe in RULE_PROBES:
+            for each in self.list_updates(probe, interpretation):
+                if each.rate <= 0:
+                    return []
+                if each.row >= 0:
+                    z = each.update.before @ [*probe[each.row][:2], 1]
+                    low, high = (max(low, z), high) if each.label > 0 else (low, min(high, z))
+        low, high = low - 1e-9, high + 1e-9
+        if low <= 0 <= high or not np.isfinite([low, high]).all():
+            return []
+        constants = self.run_probe(NEEDS_BIAS, interpretation.convention).tracer.list_constants()
+        steps = [constant for constant in constants if low <= constant <= high]
+        return sorted(steps, key=lambda step: abs(step - (low + high) / 2))[:3]
 
     def extend_limit(self, probe: Probe, convention: CallingConvention) -> bool:
         """Repeat a stopped run under the full limit. If it ends, raise `limit` and return True."""
@@ -183,9 +237,16 @@ class Trials:
         return self.can_extend_limit
 
 
-def _has_own_bias(run: Run) -> bool:
-    """Here X has 3 columns, so 4 weights include a bias. So does a number with a bias's name."""
+def _has_own_bias(run: Run, ones_index: int) -> bool:
+    """Here X has 3 columns, so 4 weights include a bias.
+
+    So does a number with a bias's name, or one that learned the weight of the column of ones.
+    """
     sizes = [len(numbers) for numbers in run.values.values()]
+    for numbers in run.values.values():
+        if len(numbers) == 3 and numbers[ones_index] < 0:
+            if [numbers[ones_index]] in run.values.values():
+                return True
     for key, numbers in (run.values | run.tracer.get_named_values()).items():
         name = str(key[1] if isinstance(key, tuple) else key)
         if len(numbers) == 1 and BIAS_NAME.fullmatch(name) and numbers in run.values.values():

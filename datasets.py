@@ -19,6 +19,15 @@ from numpy.typing import ArrayLike
 def article_blobs(n: int = 50, seed: int | None = 42) -> tuple[np.ndarray, np.ndarray]:
     """Draw n samples near (2, 2) and n near (-2, -2). Keep those beyond x1 + x2 = ±3.  [A 4.1]
 
+    Parameters
+    ----------
+    n : int
+        The number of samples to draw for each class, before some are removed.
+    seed : int or None
+        The random seed. None uses np.random. The article uses 42.
+
+    Examples
+    --------
     >>> X, y = article_blobs()
     >>> X.shape, int((y == 1).sum()), X[0].round(4).tolist()
     ((64, 2), 32, [2.7451, 2.4861])
@@ -42,8 +51,17 @@ def separable(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
     """Return X, y, w, b: n samples of d features, and a hyperplane that separates them.  [A 2.2]
 
-    Every sample is at least `margin` from the hyperplane w . x + b = 0.
+    Parameters
+    ----------
+    n, d : int
+        The number of samples, and of features.
+    margin : float
+        Every sample is at least this far from the hyperplane w . x + b = 0. It may be 0.
+    seed : int or None
+        The random seed. None uses np.random.
 
+    Examples
+    --------
     >>> X, y, w, b = separable(n=200, d=5, margin=0.5)
     >>> X.shape, bool((y * (X @ w + b)).min() >= 0.5)
     ((200, 5), True)
@@ -149,6 +167,13 @@ def make_double_moon(
 def logic_gate(name: str) -> tuple[np.ndarray, np.ndarray]:
     """Return the truth table of AND, OR, NAND, NOR, XOR or XNOR, with -1 for false.  [B 4.3]
 
+    Parameters
+    ----------
+    name : str
+        The gate, in any letter case.
+
+    Examples
+    --------
     >>> [array.tolist() for array in logic_gate("xor")]
     [[[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]], [-1, 1, 1, -1]]
     """
@@ -168,12 +193,20 @@ def iris(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return Iris samples. y is +1 for the first of `species`, and -1 for the others.  [B 4.1]
 
+    Parameters
+    ----------
+    species : sequence of str
+        Two or three of "setosa", "versicolor" and "virginica".
+    columns : sequence of int
+        The features: 0 is sepal length, 1 sepal width, 2 petal length and 3 petal width, in cm.
+    names : bool
+        If True, y holds the names of the species.
+
+    Examples
+    --------
     >>> X, y = iris()
     >>> X.shape, X[0].tolist(), int(y[0]), [IRIS_FEATURES[index] for index in (0, 2)]
     ((100, 2), [5.1, 1.4], 1, ['sepal length (cm)', 'petal length (cm)'])
-
-    With `names`, y holds the names of the species.
-
     >>> X, y = iris(IRIS_SPECIES, names=True)
     >>> y[::50].tolist()
     ['setosa', 'versicolor', 'virginica']
@@ -201,9 +234,20 @@ def train_test_split(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Return X_train, X_test, y_train, y_test: a shuffled, stratified split.  [B 4.3]
 
-    Stratified means that the test set gets the fraction `test_size` of each class. Samples with the
-    same entry in `groups`, such as duplicates of a sentence, stay in the same set.
+    Parameters
+    ----------
+    X, y : array-like
+        The samples, one per row, and their labels.
+    test_size : float
+        The fraction of each class that goes to the test set.
+    seed : int or None
+        The random seed. None uses np.random.
+    groups : array-like, optional
+        One entry per sample. Samples with equal entries, such as duplicates of a sentence, stay in
+        the same set.
 
+    Examples
+    --------
     >>> X_train, X_test, y_train, y_test = train_test_split(*iris())
     >>> len(X_train), len(X_test), int((y_test == 1).sum())
     (70, 30, 15)
@@ -263,9 +307,18 @@ def _create_generator(seed: int | None) -> np.random.RandomState:
 
 
 class Table(NamedTuple):
-    """The result of `load_csv`. `notes` lists all that was omitted or merged.
+    """The result of `load_csv`.
 
-    `dropped` is the number of samples that were dropped for a missing value.
+    Attributes
+    ----------
+    X, y : ndarray
+        The samples, and their labels.
+    feature_names : list of str
+        The name of each column of X.
+    notes : list of str
+        All that was omitted or merged.
+    dropped : int
+        The number of samples that were dropped for a missing value.
     """
 
     X: np.ndarray
@@ -290,17 +343,31 @@ def load_csv(
 ) -> Table:
     r"""Read a table with a column of labels. Select columns by name, or by index from 0.
 
-    label           the column of labels. By default the last one, unless that is ambiguous
-    features        the columns to use. By default all the others, except identifiers
-    skip            the columns to omit
-    header          whether the first row holds names. By default this is detected
-    drop_missing    drop samples with a missing value, instead of rejecting the file
-    one_hot         encode each category as a 0/1 column  [B 6.2]
-    decimal         "." or ",". The other mark then separates thousands
-    case_sensitive  whether "Aa" and "aa" differ. By default words merge, and codes are ambiguous
-
     If the file is ambiguous, a ValueError lists all its problems, and the options that solve them.
 
+    Parameters
+    ----------
+    path : str or Path
+        The file.
+    label : int or str, optional
+        The column of labels. By default the last one, unless that is ambiguous.
+    features, skip : list, optional
+        The columns to use, and those to omit. By default all others are used, except identifiers.
+    header : bool, optional
+        Whether the first row holds names. By default this is detected.
+    drop_missing : bool
+        Drop samples that have a missing value, instead of rejecting the file.
+    one_hot : bool
+        Encode each category as a 0/1 column.  [B 6.2]
+    decimal : {".", ","}, optional
+        The decimal mark. The other mark then separates thousands.
+    case_sensitive : bool, optional
+        Whether "Aa" and "aa" differ. By default words are merged, and short codes are an error.
+    encoding : str
+        The text encoding, such as "gbk".
+
+    Examples
+    --------
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as directory:
     ...     path = pathlib.Path(directory, "pets.csv")
@@ -340,8 +407,25 @@ def load_sentences(
     case_sensitive: bool | None = None,
     encoding: str = "utf-8",
 ) -> tuple[np.ndarray, np.ndarray]:
-    r"""Return sentences and labels. With over two columns, select `label` and `text`.  [B 6.3]
+    r"""Return sentences and labels.  [B 6.3]
 
+    Parameters
+    ----------
+    path : str or Path
+        The file.
+    label, text : int or str, optional
+        The columns of labels and of sentences, by name or index. Two columns need neither.
+    header : bool, optional
+        Whether the first row holds names. By default this is detected.
+    drop_missing : bool
+        Drop samples that have a missing value, instead of rejecting the file.
+    case_sensitive : bool, optional
+        Whether "Aa" and "aa" differ. By default words are merged, and short codes are an error.
+    encoding : str
+        The text encoding, such as "gbk".
+
+    Examples
+    --------
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as directory:
     ...     path = pathlib.Path(directory, "reviews.txt")

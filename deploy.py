@@ -43,6 +43,15 @@ type FilePath = str | os.PathLike[str]
 def save(model: Classifier, path: FilePath) -> None:
     """Write a linear model's weights and labels to `path`. If that fails, the old file stays.
 
+    Parameters
+    ----------
+    model : Classifier
+        A fitted linear model of this package.
+    path : str or Path
+        The .npz file. An existing file is replaced only if it holds a saved model.
+
+    Examples
+    --------
     >>> import tempfile
     >>> model = Perceptron(init_scale=0).fit([[-1], [1]], ["cold", "hot"])
     >>> with tempfile.TemporaryDirectory() as directory:
@@ -120,6 +129,13 @@ def _replace_file(path: FilePath, content: bytes) -> None:
 def load(path: FilePath) -> Perceptron:
     """Read what `save` wrote, or article B's file of w and b. No code in the file is run.
 
+    Parameters
+    ----------
+    path : str or Path
+        The .npz file.
+
+    Examples
+    --------
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as directory:
     ...     np.savez(Path(directory, "b.npz"), w=[1, 1], b=-3)
@@ -180,8 +196,15 @@ def _upgrade_from_version_1(about: dict[str, Any], feature_count: int) -> None:
 
 
 def make_app(model: Classifier | FilePath) -> WSGIApplication:
-    """Return a WSGI app that answers POST /predict, for a model or the path of a saved one.
+    """Return a WSGI app that answers POST /predict.
 
+    Parameters
+    ----------
+    model : Classifier, str or Path
+        A fitted model, or the path of a saved one.
+
+    Examples
+    --------
     >>> app = make_app(Perceptron(init_scale=0).fit([[-1], [1]], ["cold", "hot"]))
     >>> request = {"REQUEST_METHOD": "POST", "PATH_INFO": "/predict", "CONTENT_LENGTH": "17"}
     >>> request["wsgi.input"] = io.BytesIO(b'{"features": [3]}')

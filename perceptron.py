@@ -27,8 +27,17 @@ def train(
 ) -> tuple[np.ndarray, float]:
     """Return the weights w and the bias b. Each label in y is +1 or -1.  [A 4.2; B 3.1]
 
-    `eta` is the learning rate, and `max_iter` the maximum number of epochs.
+    Parameters
+    ----------
+    X, y : array-like
+        The samples, one per row, and their labels.
+    eta : float
+        The learning rate.
+    max_iter : int
+        The maximum number of epochs (passes over the samples).
 
+    Examples
+    --------
     >>> train([[0, 0], [0, 1], [1, 0], [1, 1]], [-1, -1, -1, 1])  # the AND gate
     (array([2., 1.]), -3.0)
     >>> train([[0], [1]], [0, 1])
@@ -67,7 +76,7 @@ Mask = bool | np.ndarray
 
 
 class Classifier:
-    """Prediction from w and b, which all the models share."""
+    """Prediction from the weights w and the bias b, which all the models share."""
 
     w: np.ndarray  # `fit` sets w and b. You may also set them by hand
     b: float = 0.0
@@ -119,7 +128,7 @@ class Classifier:
         return check_classes(self).take(self.is_positive(z))
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
-        """Return the accuracy: the fraction of samples that are classified correctly.  [B 4.3]
+        """Return the accuracy: the fraction of the samples X that get their label y.  [B 4.3]
 
         >>> model = Perceptron()
         >>> model.w, model.b = np.array([1]), 0
@@ -166,10 +175,10 @@ class Classifier:
                         return True
         return False
 
-    # What training records, in `record_training_data` and in each epoch.
-    errors_: list[int] = []  # the number of mistakes in each epoch
-    error_counts_: list[int] = []  # the misclassified samples, at the start and after each update
-    converged_ = False  # if True, every training sample is classified correctly
+    # What training records. The docstring of `Perceptron` describes the first three.
+    errors_: list[int] = []
+    error_counts_: list[int] = []
+    converged_ = False
     columns_: list[object] | None = None  # the feature names, if X had any
     ones_columns_: list[int] = []  # the indices of the features that were all ones
     fingerprint_: tuple[int, np.ndarray] | None = None  # the sample count, and a few checksums
@@ -180,21 +189,58 @@ class Classifier:
 class Perceptron(Classifier):
     """A linear classifier for two classes, which learns from its mistakes.  [A 4.2; B 3.1]
 
+    Parameters
+    ----------
+    learning_rate : float
+        eta, the size of an update.  [A 3.3]
+    max_iter : int
+        The maximum number of epochs (passes over the samples).
+    init_scale : float
+        The standard deviation of the random initial weights. 0 starts from zero.  [A 3.2]
+    fit_bias : bool
+        Whether to learn b. Use False if X has a column of ones, as in article A.
+    order : {"fixed", "shuffle", "random_mistake"}
+        Visit the samples as given, or in a new random order in each epoch. With "random_mistake",
+        each epoch is one update, on a mistake that is picked at random.
+    margin : float or None
+        If it is a number, a sample is a mistake when y * z <= margin. Most books use 0.
+    tie : {"positive", "negative"}
+        The class that a score of exactly 0 predicts.
+    decay : bool
+        Whether to divide eta by sqrt(epoch + 1).  [B 6.1]
+    random_state : int or None
+        The seed of the initial weights and of the order. None uses np.random.
+
+    Attributes
+    ----------
+    w, b : ndarray, float
+        The weights and the bias. `coef_` and `intercept_` are scikit-learn's forms of them.
+    classes_ : ndarray
+        The labels: (negative, positive).
+    errors_ : list of int
+        The number of mistakes in each epoch. `n_iter_` is the number of epochs.
+    error_counts_ : list of int
+        With "random_mistake", the misclassified samples at the start and after each update.
+    converged_ : bool
+        If True, every training sample is classified correctly.
+
+    Examples
+    --------
     >>> model = Perceptron(learning_rate=1, init_scale=0).fit([[-1], [1]], ["cold", "hot"])
     >>> model.decision_function([[-5], [5]]).tolist(), model.predict([[-5], [5]]).tolist()
     ([-6.0, 4.0], ['cold', 'hot'])
     """
 
-    learning_rate: float = 0.01  # eta, the size of an update  [A 3.3]
-    max_iter: int = 1000  # the maximum number of epochs (passes over the samples)
+    learning_rate: float = 0.01
+    max_iter: int = 1000
     _: KW_ONLY
-    init_scale: float = 0.01  # the standard deviation of the random initial weights  [A 3.2]
-    fit_bias: bool = True  # learn b. Use False if X has a column of ones, as in article A
-    order: str = "fixed"  # or "shuffle", or "random_mistake" (one update per epoch)
-    margin: float | None = None  # if a number, a mistake is y * z <= margin
-    tie: str = "positive"  # or "negative": the class that a score of exactly 0 predicts
-    decay: bool = False  # divide eta by sqrt(epoch + 1)  [B 6.1]
-    random_state: int | None = None  # a seed. None uses np.random
+    init_scale: float = 0.01
+    fit_bias: bool = True
+    order: str = "fixed"
+    margin: float | None = None
+    tie: str = "positive"
+    decay: bool = False
+    random_state: int | None = None
 
     def is_mistake(self, y: Numbers, z: Numbers) -> Mask:
         """Step 2: compare the label y (+1 or -1) with the score z.
@@ -211,6 +257,8 @@ class Perceptron(Classifier):
     def update(self, x: np.ndarray, y: float, eta: float) -> None:
         """Step 3: change w and b, so that the score of the sample x moves towards its label y.
 
+        eta is the learning rate.
+
         >>> model = Perceptron()
         >>> model.w, model.b = np.array([1.0, 1.0]), 0.0
         >>> model.update(np.array([4, 2]), y=-1, eta=0.5)
@@ -223,6 +271,8 @@ class Perceptron(Classifier):
 
     def learn(self, X: np.ndarray, y: np.ndarray, epochs: int) -> Iterator[int]:
         """The training loop. Yield the row of each update; stop after an epoch with no mistake.
+
+        X and y come from `initialise_training`. It runs at most `epochs` epochs.
 
         >>> model = Perceptron(learning_rate=1, init_scale=0)
         >>> X, y = model.initialise_training([[1], [3]], [1, -1])
@@ -261,12 +311,20 @@ class Perceptron(Classifier):
         w0: ArrayLike | None = None,
         b0: ArrayLike = 0.0,
     ) -> Self:
-        """Train on X (samples by features) and y (one label per sample, of any two labels).
+        """Train from new initial weights, and return the model.
 
-        classes  (negative, positive). By default the larger label is positive.
-                 Note that scikit-learn's AUC always takes the larger label as positive
-        w0, b0   the initial weights and bias. Afterwards they are in w0_ and b0_
+        Parameters
+        ----------
+        X, y : array-like
+            The samples, one per row, and their labels. There may be any two labels.
+        classes : pair of labels, optional
+            (negative, positive). By default the larger label is positive. scikit-learn's AUC always
+            takes the larger label as positive.
+        w0, b0 : array-like, float
+            The initial weights and bias. Afterwards they are in `w0_` and `b0_`.
 
+        Examples
+        --------
         >>> model = Perceptron(learning_rate=1).fit([[2], [-1]], [1, 0], w0=[-1], b0=-1)
         >>> model.w.tolist(), model.b, model.errors_, model.converged_  # X[0] scored -3
         ([1.0], 0.0, [1, 0], True)
@@ -288,6 +346,15 @@ class Perceptron(Classifier):
     def steps(self, X: ArrayLike, y: ArrayLike, **fit_options: Any) -> Iterator["Step"]:
         """Train as `fit` does, but yield a Step after each update, and emit no warnings.  [A 2.1]
 
+        Parameters
+        ----------
+        X, y : array-like
+            The samples, one per row, and their labels.
+        **fit_options
+            `classes`, `w0` and `b0`, as in `fit`.
+
+        Examples
+        --------
         >>> for step in Perceptron(learning_rate=1).steps([[2], [-1]], [1, -1], w0=[-3]):
         ...     print(step)
         Step(epoch=0, row=0, w=array([-1.]), b=1.0)
@@ -301,8 +368,15 @@ class Perceptron(Classifier):
     def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
         """Online learning: train for one more epoch on X, from the current weights.  [B 3.2]
 
-        `classes` lists every label, in any order. As in scikit-learn, the larger one is positive.
+        Parameters
+        ----------
+        X, y : array-like
+            The samples, one per row, and their labels.
+        classes : list of labels, optional
+            Every label, in any order, in case y lacks one. The larger label is positive.
 
+        Examples
+        --------
         >>> model = Perceptron(learning_rate=1, init_scale=0)
         >>> model.partial_fit([[2]], ["no"], classes=("yes", "no")).w.tolist()
         [-2.0]
@@ -505,7 +579,7 @@ class Perceptron(Classifier):
     # This part follows scikit-learn's conventions. The other models reuse it.
 
     def get_params(self: Classifier, deep: bool = True) -> dict[str, Any]:
-        """Return the options by name.
+        """Return the options by name. `deep` is scikit-learn's, and has no effect.
 
         >>> Perceptron(max_iter=5).get_params()["max_iter"]
         5
@@ -513,7 +587,7 @@ class Perceptron(Classifier):
         return {name: getattr(self, name) for name in get_default_options(type(self))}
 
     def set_params[Model](self: Model, **options: object) -> Model:
-        """Change options by name, and return the model.
+        """Change `options` by name, and return the model.
 
         >>> Perceptron().set_params(order="shuffle")
         Perceptron(order='shuffle')
@@ -570,7 +644,15 @@ class Perceptron(Classifier):
 
 
 class Step(NamedTuple):
-    """One update: its epoch and row (from 0; -1 is all rows at once), and the weights after it."""
+    """One update.
+
+    Attributes
+    ----------
+    epoch, row : int
+        The epoch and the sample's index, both from 0. The row -1 means all samples at once.
+    w, b : ndarray, float
+        The weights and the bias after the update.
+    """
 
     epoch: int
     row: int

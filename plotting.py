@@ -121,6 +121,19 @@ def plot_samples(
 ) -> Axes:
     """Plot the first two features of each sample, with one colour per class.  [A 4.1]
 
+    Parameters
+    ----------
+    X, y : array-like
+        The samples, one per row, and their labels.
+    title : str
+        It replaces the default title.
+    feature_names : list of str, optional
+        By default a data frame's columns, or x1, x2 and so on.
+    ax : Axes, optional
+        Where to draw. By default, in a new figure.
+
+    Examples
+    --------
     >>> [line.get_xydata().tolist() for line in plot_samples([[1, 2], [3, 4]], [-1, 1]).lines]
     [[[1.0, 2.0]], [[3.0, 4.0]]]
     """
@@ -143,10 +156,27 @@ def plot_decision_boundary(
 ) -> Axes:
     """Plot the samples, and the decision boundary w . x + b = 0.  [A 4.3, 5.4]
 
-    To compare two models, draw both on one `ax`, each with a `label`. With three features or more
-    this is only a slice, in which correct samples may look misclassified: see `plot_projection`.
-    If `model.predict` does not follow one hyperplane, this plots its decision regions instead.
+    With three features or more this is only a slice, in which correct samples may look
+    misclassified: see `plot_projection`. If `model.predict` does not follow one hyperplane, this
+    plots its decision regions instead.
 
+    Parameters
+    ----------
+    X, y : array-like
+        The samples, one per row, and their labels.
+    model : model or pair (w, b)
+        A fitted linear model, or your own weights and bias.
+    title : str
+        It replaces the default title.
+    label : str
+        The boundary's name in the legend. To compare two models, draw both on one `ax`.
+    feature_names : list of str, optional
+        By default a data frame's columns, or x1, x2 and so on.
+    ax : Axes, optional
+        Where to draw. By default, in a new figure.
+
+    Examples
+    --------
     >>> X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [-1, -1, -1, 1]
     >>> ax = plot_decision_boundary(X, y, ([2, 1], -3))
     >>> ax.get_legend_handles_labels()[1]
@@ -174,6 +204,21 @@ def plot_decision_regions(
 ) -> Axes:
     """Colour each point of the plane by the result of `model.predict`. Any model works.  [B 4.2]
 
+    Parameters
+    ----------
+    X, y : array-like
+        The samples, one per row, and their labels.
+    model : model or pair (w, b)
+        Any object with `predict`, or your own weights and bias.
+    title : str
+        It replaces the default title.
+    feature_names : list of str, optional
+        By default a data frame's columns, or x1, x2 and so on.
+    ax : Axes, optional
+        Where to draw. By default, in a new figure.
+
+    Examples
+    --------
     >>> from perceptron import Perceptron
     >>> X, y = [[0, 0, 1], [9, 9, 3]], ["near", "far"]
     >>> print(plot_decision_regions(X, y, Perceptron().fit(X, y)).get_title())
@@ -206,6 +251,21 @@ def plot_update(
 
     The axes have equal scales, so each weight vector is at a right angle to its boundary.
 
+    Parameters
+    ----------
+    w, x : array-like
+        The two weights before the update, and the sample.
+    y : int
+        The sample's label, +1 or -1.
+    eta : float
+        The learning rate.
+    title : str
+        It replaces the default title.
+    ax : Axes, optional
+        Where to draw. By default, in a new figure.
+
+    Examples
+    --------
     >>> ax = plot_update(w=[1, 2], x=[2, -2], y=1, eta=0.5)
     >>> print(*ax.get_legend_handles_labels()[1], sep="\\n")
     before: w = (1, 2), y z = -2
@@ -240,6 +300,15 @@ def plot_update(
 def plot_losses(title: str = "", *, ax: Axes | None = None) -> Axes:
     """Plot the perceptron, hinge and logistic losses of one sample against y * z.  [B 5.2]
 
+    Parameters
+    ----------
+    title : str
+        It replaces the default title.
+    ax : Axes, optional
+        Where to draw. By default, in a new figure.
+
+    Examples
+    --------
     >>> [float(line.get_ydata()[0].round(2)) for line in plot_losses().lines]  # at y * z = -3
     [3.0, 4.0, 3.05]
     """
@@ -265,6 +334,19 @@ def plot_projection(
     the model predicts. The vertical axis is the direction of greatest remaining variance. With over
     two classes, the distance is to the nearest boundary of the sample's own class.
 
+    Parameters
+    ----------
+    X, y : array-like
+        The samples, one per row, and their labels.
+    model : model or pair (w, b)
+        A fitted linear model, or your own weights and bias.
+    title : str
+        It replaces the default title.
+    ax : Axes, optional
+        Where to draw. By default, in a new figure.
+
+    Examples
+    --------
     >>> ax = plot_projection([[-5, 1, 0, 0], [0, 2, 0, 5]], [-1, 1], ([3, 0, 0, 4], 0))
     >>> [line.get_xdata().tolist() for line in ax.lines[:2]]
     [[-3.0], [4.0]]
@@ -308,8 +390,23 @@ def plot_plane(
     feature_names: Names = None,
     ax: Any = None,
 ) -> Axes:
-    """Plot three features and the decision plane. `ax` must be a 3-D Axes.  [A 5.4]
+    """Plot three features and the decision plane.  [A 5.4]
 
+    Parameters
+    ----------
+    X, y : array-like
+        The samples, one per row, and their labels.
+    model : model or pair (w, b)
+        A fitted linear model, or your own weights and bias.
+    title : str
+        It replaces the default title.
+    feature_names : list of str, optional
+        By default a data frame's columns, or x1, x2 and so on.
+    ax : Axes3D, optional
+        Where to draw. By default, in a new figure.
+
+    Examples
+    --------
     >>> plot_plane(np.eye(3), [1, 1, -1], ([1, 1, -1], 0)).get_zlabel()
     'x3'
     """
@@ -349,10 +446,21 @@ def plot_weight_images(
     shape: tuple[int, int] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Plot `model.coef_` as one image per class, for features that are pixels.
+    """Plot the weights as one image per class, for features that are pixels.
 
-    `shape` is (height, width). By default the images are square.
+    Parameters
+    ----------
+    model : model or pair (w, b)
+        A fitted linear model, or your own weights and bias.
+    title : str
+        It replaces the default title.
+    shape : (height, width), optional
+        The size of an image. By default the images are square.
+    ax : Axes, optional
+        Where to draw. By default, in a new figure.
 
+    Examples
+    --------
     >>> plot_weight_images(([2, 0, 0, -3], 0)).images[0].get_array().tolist()
     [[2.0, 0.0], [0.0, -3.0]]
     """
@@ -388,6 +496,17 @@ def plot_errors(model: AnyModel, title: str = "", *, ax: Axes | None = None) -> 
     For a pocket, or for order="random_mistake", it plots `model.error_counts_` instead: the
     misclassified samples after each update. A pocket also gets its best count so far.
 
+    Parameters
+    ----------
+    model : model
+        A fitted model that has `errors_`.
+    title : str
+        It replaces the default title.
+    ax : Axes, optional
+        Where to draw. By default, in a new figure.
+
+    Examples
+    --------
     >>> from perceptron import Perceptron
     >>> model = Perceptron(1, init_scale=0).fit([[1], [3]], [1, -1])
     >>> plot_errors(model).lines[0].get_ydata().tolist()
@@ -424,6 +543,21 @@ def plot_error_rate(
 ) -> Axes:
     """Plot the fraction of X that is misclassified after each entry of `history`.  [B 4.3]
 
+    Parameters
+    ----------
+    X, y : array-like
+        The samples, one per row, and their labels.
+    history : list
+        The result of `record`, or your own pairs (w, b).
+    title : str
+        It replaces the default title.
+    label : str
+        The curve's name in the legend. To compare training and test sets, draw both on one `ax`.
+    ax : Axes, optional
+        Where to draw. By default, in a new figure.
+
+    Examples
+    --------
     >>> history = [([0], 0), ([1], 0), ([1], -2)]
     >>> plot_error_rate([[-1], [1], [3], [5]], [-1, -1, 1, 1], history).lines[0].get_ydata()
     array([0.5 , 0.25, 0.  ])
@@ -448,8 +582,17 @@ def plot_error_rate(
 
 
 class Update(NamedTuple):
-    """One entry of a history: its number (from 1), and the model's Step before and after it.
+    """One entry of the history that `record` returns.
 
+    Attributes
+    ----------
+    number : int
+        The number of the update, from 1.
+    before, after : Step
+        The weights before and after it. `after.row` is the index of its sample.
+
+    Examples
+    --------
     >>> from perceptron import Perceptron
     >>> [update] = record(Perceptron(1, init_scale=0), [[2], [-3]], [1, -1])
     >>> update.number, update.after.row, update.before.w.tolist(), update.after.w.tolist()
@@ -464,6 +607,17 @@ class Update(NamedTuple):
 def record(model: AnyModel, X: ArrayLike, y: ArrayLike, **fit_options: Any) -> list[Update]:
     """Train as `fit` does, and return the updates. A long run is sampled at regular intervals.
 
+    Parameters
+    ----------
+    model : model
+        One that has `steps`, as those of this project do.
+    X, y : array-like
+        The samples, one per row, and their labels.
+    **fit_options
+        `w0`, `b0` and `classes`, as in `fit`.
+
+    Examples
+    --------
     >>> from perceptron import Perceptron
     >>> history = record(Perceptron(init_scale=0), [[1], [2], [3]], [1, -1, 1])
     >>> history[-1].number, len(history) < 500
@@ -492,6 +646,19 @@ def plot_weights(
 ) -> Axes:
     """Plot each weight over `history`. Of more than six weights, plot the largest six.  [A 5.1]
 
+    Parameters
+    ----------
+    history : list
+        The result of `record`, or your own pairs (w, b).
+    title : str
+        It replaces the default title.
+    feature_names : list of str, optional
+        By default the weights are named w1, w2 and so on.
+    ax : Axes, optional
+        Where to draw. By default, in a new figure.
+
+    Examples
+    --------
     >>> history = [([0], 0), ([-3], -1), ([-2], 0)]
     >>> [(line.get_label(), line.get_ydata().tolist()) for line in plot_weights(history).lines]
     [('w1', [0.0, -3.0, -2.0]), ('b', [0.0, -1.0, 0.0])]
@@ -533,9 +700,23 @@ def animate(
 ) -> FuncAnimation:
     """Animate at most 20 updates of `history`: circle the mistake, then move the boundary.
 
-    For a list of pairs (w, b), call `animate(X, y, history)`. It shows the boundary of each entry.
     Save the result with `.save("learning.gif")`. As the last line of a notebook cell, it plays.
 
+    Parameters
+    ----------
+    X, y : array-like
+        The samples, one per row, and their labels.
+    model : model, optional
+        The model that `record` trained. You may omit it: `animate(X, y, history)`.
+    history : list
+        The result of `record`, or your own pairs (w, b). Pairs show only the boundary.
+    feature_names : list of str, optional
+        By default a data frame's columns, or x1, x2 and so on.
+    ax : Axes, optional
+        Where to draw. By default, in a new figure.
+
+    Examples
+    --------
     >>> from perceptron import Perceptron
     >>> X, y, model = [[2, 1], [-1, -2]], [1, -1], Perceptron(1, init_scale=0)
     >>> animation = animate(X, y, model, record(model, X, y))
@@ -622,8 +803,17 @@ def drop_negligible_weights(
 
 
 def format_values(values: Any, max_count: int = 6) -> str:
-    """Return a number, a vector or a matrix as text, with at most `max_count` entries per axis.
+    """Return a number, a vector or a matrix as text.
 
+    Parameters
+    ----------
+    values : float or array-like
+        What to format, with six significant digits.
+    max_count : int
+        The maximum number of entries along each axis.
+
+    Examples
+    --------
     >>> format_values(-0.0), format_values([1.0, 0.25, 3.0], max_count=2), format_values([[1, 2]])
     ('0', '(1, 0.25, ...)', '((1, 2))')
     """
@@ -638,6 +828,13 @@ def format_values(values: Any, max_count: int = 6) -> str:
 def format_columns(rows: Sequence[Sequence[object]]) -> str:
     """Return `rows` as text, with each column aligned to the right.
 
+    Parameters
+    ----------
+    rows : list of lists
+        The cells of each line.
+
+    Examples
+    --------
     >>> print(format_columns([["a", 1], ["bcd", 20]]))
       a   1
     bcd  20

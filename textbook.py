@@ -118,7 +118,8 @@ def voted(
 ) -> list[tuple[np.ndarray, float, int]]:
     """Return every (w, b, count). Unlike `train`, it keeps all its weights, to vote.  [B 4.3]
 
-    `count` is the number of samples that those weights survived. To predict, take the sign of
+    `count` is 1 for the sample that made those weights, plus 1 for each sample that they then
+    classified correctly. To predict, take the sign of
     sum(count * np.sign(w @ x + b) for w, b, count in voters).
 
     >>> voted([[1], [-1]], [1, -1], max_iter=2)

@@ -24,11 +24,21 @@ MAX_SIZE = 1000  # of the samples or the features, whichever are fewer: time gro
 
 
 class Separability(NamedTuple):
-    """True, with a hyperplane w, b. False, with `rows` and `coefficients`. None if undecided.
+    """The answer of `separability`, with its proof.
 
-    The coefficients sum to 1 in each class, and both weighted averages are the same point.
-    With `fit_bias=False` they sum to 1 overall, and the weighted average of y * x is zero.
+    Attributes
+    ----------
+    separable : bool or None
+        None means that neither answer could be proved.
+    w, b : ndarray, float
+        If it is True, a hyperplane that separates the classes.
+    rows, coefficients : ndarray
+        If it is False, some samples and their weights. The weights sum to 1 in each class, and both
+        weighted averages are the same point. With `fit_bias=False` they sum to 1 overall, and the
+        weighted average of y * x is zero.
 
+    Examples
+    --------
     >>> proof = separability([[0], [1], [4]], [1, -1, 1])  # 0.75 * 0 + 0.25 * 4 = 1
     >>> proof.separable, proof.rows.tolist(), proof.coefficients.round(9).tolist()
     (False, [0, 1, 2], [0.75, 1.0, 0.25])
@@ -44,6 +54,15 @@ class Separability(NamedTuple):
 def separability(X: ArrayLike, y: ArrayLike, *, fit_bias: bool = True) -> Separability:
     """Return whether the classes are linearly separable, with verified evidence.  [A 2.2]
 
+    Parameters
+    ----------
+    X, y : array-like
+        The samples, one per row, and their labels.
+    fit_bias : bool
+        If False, the hyperplane must pass through the origin.
+
+    Examples
+    --------
     >>> proof = separability([[101], [103]], [-1, 1])
     >>> proof.separable, proof.w.round(9).tolist(), round(proof.b, 9)
     (True, [1.0], -102.0)
@@ -77,6 +96,15 @@ def mistake_bound(X: ArrayLike, y: ArrayLike, *, fit_bias: bool = True) -> float
     and gamma the maximum margin of a hyperplane through the origin. If no separating hyperplane is
     found, there is no bound: the result is infinity.
 
+    Parameters
+    ----------
+    X, y : array-like
+        The samples, one per row, and their labels.
+    fit_bias : bool
+        If False, the hyperplane must pass through the origin.
+
+    Examples
+    --------
     >>> round(mistake_bound([[1], [2]], [-1, 1])), round(mistake_bound([[101], [102]], [-1, 1]))
     (65, 428821265)
     >>> round(mistake_bound([[-1], [2]], [-1, 1], fit_bias=False))  # R is 2, and gamma is 1
@@ -102,6 +130,13 @@ def mistake_bound(X: ArrayLike, y: ArrayLike, *, fit_bias: bool = True) -> float
 def widest_line(X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, float]:
     """Return the w (of norm 1) and b of the maximum-margin hyperplane.  [B 5.2]
 
+    Parameters
+    ----------
+    X, y : array-like
+        The samples, one per row, and their labels. The classes must be linearly separable.
+
+    Examples
+    --------
     >>> w, b = widest_line([[0, 0], [0, 1], [4, 0]], [-1, -1, 1])
     >>> (w.round(4) + 0).tolist(), round(b, 4)
     ([1.0, 0.0], -2.0)
@@ -123,9 +158,18 @@ def widest_line(X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, float]:
 def margin(model: Any, X: ArrayLike, y: ArrayLike) -> float:
     """Return the distance from a model's decision boundary to the nearest sample.  [A 5.2]
 
-    It is negative if a sample is misclassified. `model` is any linear model of this package or of
-    scikit-learn, either article's class, or a pair (w, b).
+    It is negative if a sample is misclassified.
 
+    Parameters
+    ----------
+    model : model or pair (w, b)
+        A linear model of this package or of scikit-learn, either article's class, or your own
+        weights and bias.
+    X, y : array-like
+        The samples, one per row, and their labels.
+
+    Examples
+    --------
     >>> margin(([3, 4], 0), [[3, 4], [0, -1]], [1, -1])
     0.8
     """

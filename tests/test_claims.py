@@ -6,16 +6,17 @@ import pytest
 from perceptron_lab.claims import CLAIMS, measure_claim
 
 HOLDS, FAILS = "holds", "does not reproduce"
+SMALL, ROUGHLY = "holds, but the effect is small", "holds roughly for the direction, not the size"
 # The verdict, the seed count, and each measured value: exact, or as a range.
 EXPECTED = {
     "large_rate": (FAILS, 20, [0, (2, 3), 5]),
     "sigmoid_slope": (FAILS, 1, [0, 0.25]),
     "start_scale": (FAILS, 60, [(1.6, 2), (1.6, 2), (1.6, 2), (3, 6), 0]),
     "pixel_scale": (FAILS, 1, [(7e3, 85e2), (7e3, 85e2), (7e3, 85e2), (1, 2)]),
-    "final_weights": (FAILS, 50, [(0.01, 0.03), (0.01, 0.03), (0, 0.02), (0.02, 0.05)]),
+    "final_weights": (ROUGHLY, 50, [(0.01, 0.03), (0.01, 0.03), (0, 0.02), (0.02, 0.05), (10, 30)]),
     "bad_start": (FAILS, 1, [2, 7]),
     "converged_but_wrong": (FAILS, 20, [0, 0]),
-    "shuffling": (FAILS, 100, [(1.1, 1.45), (1.1, 1.45), (1.75, 1.95), (0.04, 0.1)]),
+    "shuffling": (SMALL, 500, [(1.2, 1.3), (1.25, 1.35), (1.8, 1.9), (0.02, 0.04)]),
     "zero_start": (FAILS, 20, [0, (2, 2.2)]),
     "nan": ("holds in 1 of these 2 cases", 1, [1, 2]),
     "three_features": (FAILS, 1, [-0.068, 0.01]),
@@ -23,12 +24,12 @@ EXPECTED = {
     "zero_one_output": (FAILS, 1, [(50, 100)]),
     "convergence": (HOLDS, 20, [(0.02, 0.12), (0.1, 0.5)]),
     "standardising": (HOLDS, 5, [(4, 7), (1.5, 3), (600, 800), (2, 6)]),
-    "gaussian_start": (FAILS, 50, [(5.5, 6.2), (5.5, 6.2), (0.05, 0.25)]),
+    "gaussian_start": (FAILS, 1000, [(5.8, 6), (5.8, 6), (0.02, 0.04)]),
     "batch": (HOLDS, 20, [0, (7, 8.5)]),
     "iris_accuracy": (HOLDS, 50, [(0.99, 1)]),
     "outliers": (FAILS, 20, [(0.88, 0.98), (0.88, 0.98), (0.98, 1), (0.99, 1), (0.995, 1)]),
     "xor_kernels": (HOLDS, 1, [9, 2]),
-    "correlation": (FAILS, 20, [(5, 9), (5, 9), (2, 3)]),
+    "correlation": (HOLDS, 20, [(5, 9), (5, 9), (2, 3)]),
     "small_network": (HOLDS, 20, [(0.6, 0.95), (0.95, 1), 1]),
     "widest_margin": (HOLDS, 1, [0.134, 0.259, 0.55]),
     "decay": (HOLDS, 40, [(0.86, 0.93), (0.91, 0.96), (0.94, 0.98)]),

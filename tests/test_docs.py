@@ -11,6 +11,7 @@ from types import SimpleNamespace
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import pytest
 from helpers import AND, GUIDE, ROOT, XOR, append_ones, apply_hunks, parse_diff
 
@@ -135,6 +136,8 @@ MESSAGE_SOURCES = {
     "unexpected keyword argument": lambda: Perceptron(n_iter=5),
     "Glyph": draw_chinese_title,
     "missing from font": draw_chinese_title,
+    "KeyError": lambda: pd.DataFrame(X, columns=["a", "b"])[0],
+    "can't multiply sequence": lambda: [0.1 * x for x in pd.DataFrame(X, columns=["a", "b"])],
     "cannot import name": lambda: exec("from perceptron_lab.datasets import load_dataset"),
 }
 MESSAGE_TABLE = re.search(r"(?s)\| Message \|.*?\n\n", GUIDE)[0]
@@ -142,7 +145,30 @@ MESSAGE_TABLE = re.search(r"(?s)\| Message \|.*?\n\n", GUIDE)[0]
 
 @pytest.mark.parametrize("message", re.findall("`(.*?)`", MESSAGE_TABLE))
 def test_each_message_in_the_index_is_raised(message):
-    expected_types = ValueError, TypeError, ImportError, UserWarning
-    with warnings.catch_warnings(action="error"):  # noqa: SIM117
-        with pytest.raises(expected_types, match=re.escape(message)):
-            MESSAGE_SOURCES[message]()
+    expected_types = ValueError, TypeError, ImportError, KeyError, UserWarning
+    with warnings.catch_warnings(action="error"), pytest.raises(expected_types) as error:
+        MESSAGE_SOURCES[message]()
+    assert message in error.exconly()
+
+
+def test_both_readmes_have_the_same_commands_and_the_same_map():
+    readmes = [PAGES[ROOT / name] for name in ("README.md", "README.zh-CN.md")]
+    for pattern in (r"(?s)```sh\n(.*?)```", r"(?m)^\| ([AB] \d\S*) \|.*\| (.*) \|$"):
+        english, chinese = (re.findall(pattern, text) for text in readmes)
+        assert len(english) > 2
+        assert english == chinese
+
+
+def test_each_function_in_the_map_is_in_its_file():
+    entries = re.findall(r"\| \[`([\w.]+)`\]\((.*)\) \|", PAGES[ROOT / "README.md"])
+    assert len(entries) > 15
+    for name, path in entries:
+        assert re.search(rf"(def|class) {name.split('.')[-1]}\b", (ROOT / path).read_text())
+
+
+@pytest.mark.parametrize("letter", "ab")
+def test_each_section_and_exercise_of_a_companion_has_chinese(letter):
+    page = PAGES[ROOT / f"docs/article-{letter}.md"]
+    for first_line in re.findall(r"(?m)^##+ .*\n\n(?=(.*))", page):
+        assert first_line.startswith(("> **要点**", "###"))
+    assert re.findall(r"\*\*Exercise (\d+)", page) == re.findall(r"\*\*练习 (\d+)", page)

@@ -21,10 +21,9 @@ FRAME = pd.DataFrame(X, columns=["a", "b"], index=[3, 1, 0, 2])
 
 @pytest.fixture(params=BINARY_MODEL_CLASSES)
 def model(request):
-    instance = request.param()
-    return (
-        instance.set_params(random_state=0) if "random_state" in instance.get_params() else instance
-    )
+    model_class = request.param
+    is_random = "random_state" in model_class().get_params()
+    return model_class(random_state=0) if is_random else model_class()
 
 
 def replace_cell(value):
@@ -35,9 +34,7 @@ def replace_cell(value):
 def test_any_container_gives_the_same_model(model):
     expected = model.fit(X.astype(float), Y).decision_function(X)
     tables = [X.tolist(), tuple(map(tuple, X)), np.matrix(X), FRAME, FRAME.astype("Int64")]
-    tables += [X.astype(model_class) for model_class in (np.uint8, np.float16, object)] + [
-        np.asfortranarray(X)
-    ]
+    tables += [X.astype(dtype) for dtype in (np.uint8, np.float16, object)] + [np.asfortranarray(X)]
     for table in tables:
         for y in (Y.tolist(), Y[:, None], np.matrix(Y).T, pd.Series(Y, index=[2, 0, 3, 1])):
             assert np.allclose(model.fit(table, y).decision_function(table), expected)
@@ -188,9 +185,9 @@ def test_a_rate_that_cannot_work_is_rejected():
     assert (network.decision_function(X) == before).all()
 
 
-@pytest.mark.parametrize("model_class", [features.Standardiser, features.Crosses, features.PCA])
-def test_transforms_reject_invalid_input(model_class):
-    fitted = model_class().fit(FRAME)
+@pytest.mark.parametrize("transform_class", [features.Standardiser, features.Crosses, features.PCA])
+def test_transforms_reject_invalid_input(transform_class):
+    fitted = transform_class().fit(FRAME)
     for invalid in [table for table, _ in INVALID_X] + [X[:, :1], FRAME[["b", "a"]]]:
         with pytest.raises(ValueError, match=r"^X"):
             fitted.transform(invalid)
@@ -246,7 +243,7 @@ def test_a_warning_points_at_the_callers_line(model_class):
     assert {warning.filename for warning in caught} == {__file__}
 
 
-def test_a_polynomial_kernel_rejects_to_overflow():
+def test_a_polynomial_kernel_rejects_a_degree_that_overflows():
     with pytest.raises(ValueError, match="kernel overflows"):
         variants.KernelPerceptron(kernel="polynomial", degree=45).fit(X, Y)
     assert variants.KernelPerceptron(degree=45).fit(X, Y).converged_

@@ -55,8 +55,25 @@ class RegularisedLinearModel(LossMinimiser):
 
 
 class LinearSVM(RegularisedLinearModel):
-    """The maximum-margin classifier. C is the cost of a sample inside the margin.  [B 5.2]
+    """The support vector machine: minimise |w|² / 2 + C * sum(max(0, 1 - y * z)).  [B 5.2]
 
+    Parameters
+    ----------
+    C : float
+        The cost of a sample inside the margin. A smaller C is more regularisation. On separable
+        data, a large C gives the maximum margin.
+    max_iter : int
+        The maximum number of steps of Newton's method.
+
+    Attributes
+    ----------
+    w, b : ndarray, float
+        The weights and the bias.
+    classes_, errors_, converged_
+        The labels, the misclassified samples after each epoch, and whether none is left.
+
+    Examples
+    --------
     >>> model = LinearSVM().fit([[3, 3], [4, 3], [1, 1]], [1, 1, -1])  # Li Hang's example 7.1
     >>> model.w.round(4).tolist(), round(model.b, 4)
     ([0.5, 0.5], -2.0)
@@ -81,6 +98,22 @@ class LinearSVM(RegularisedLinearModel):
 class LogisticRegression(RegularisedLinearModel):
     """A linear classifier whose score is the log-odds, so it also gives probabilities.  [B 5.2]
 
+    Parameters
+    ----------
+    C : float
+        It minimises |w|² / 2 + C * sum(log(1 + exp(-y * z))). A smaller C is more regularisation.
+    max_iter : int
+        The maximum number of steps of Newton's method.
+
+    Attributes
+    ----------
+    w, b : ndarray, float
+        The weights and the bias.
+    classes_, errors_, converged_
+        The labels, the misclassified samples after each epoch, and whether none is left.
+
+    Examples
+    --------
     >>> model = LogisticRegression().fit([[-1], [1]], ["no", "yes"])
     >>> model.predict([[-3], [3]]).tolist()
     ['no', 'yes']
@@ -89,7 +122,7 @@ class LogisticRegression(RegularisedLinearModel):
     compute_loss = staticmethod(compute_logistic_loss)
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        """Return each sample's probability of being (negative, positive).
+        """Return the probability of being (negative, positive), for each sample in X.
 
         >>> model = LogisticRegression()
         >>> model.w = np.log([3])  # at x = 1, the odds are 3 to 1

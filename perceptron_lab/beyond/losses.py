@@ -25,6 +25,13 @@ from ..rounding import get_precision
 def sigmoid(z: np.ndarray) -> np.ndarray:
     """Return 1 / (1 + exp(-z)), a number from 0 to 1. It is steepest at z = 0.  [A 3.1; B 5.1]
 
+    Parameters
+    ----------
+    z : ndarray
+        The scores.
+
+    Examples
+    --------
     >>> sigmoid(np.array([-1000, 0, 1000])).tolist()
     [0.0, 0.5, 1.0]
     """
@@ -61,8 +68,17 @@ class LossMinimiser(Estimator):
     max_iter: int
 
     def fit(self, X: ArrayLike, y: ArrayLike, *, classes: ArrayLike | None = None) -> Self:
-        """Train on X and y. `classes` is (negative, positive). An interrupted call changes nothing.
+        """Train, and return the model. An interrupted call changes nothing.
 
+        Parameters
+        ----------
+        X, y : array-like
+            The samples, one per row, and their labels.
+        classes : pair of labels, optional
+            (negative, positive). By default the larger label is positive.
+
+        Examples
+        --------
         >>> from perceptron_lab.beyond import LinearSVM
         >>> LinearSVM().fit([[-1], [1]], ["cold", "hot"]).predict([[-5], [5]]).tolist()
         ['cold', 'hot']
@@ -80,6 +96,15 @@ class LossMinimiser(Estimator):
     ) -> Iterator[Step]:
         """Train as `fit` does, but yield a Step after each epoch. Its row is -1, for all rows.
 
+        Parameters
+        ----------
+        X, y : array-like
+            The samples, one per row, and their labels.
+        classes : pair of labels, optional
+            (negative, positive). By default the larger label is positive.
+
+        Examples
+        --------
         >>> from perceptron_lab.beyond import LogisticRegression
         >>> step = next(LogisticRegression().steps([[-1], [1]], [-1, 1]))
         >>> step.row, step.w.round(2).tolist()  # the slope is -1, and the curvature 1 + 2 * 0.25

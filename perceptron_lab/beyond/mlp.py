@@ -22,13 +22,37 @@ class MLP(LossMinimiser):
 
     h = activation(x @ W + c) and z = h @ w + b, where x is the standardised sample.
 
+    Parameters
+    ----------
+    hidden : int
+        The number of hidden units. Article B's 2-4-1 network has 4.
+    activation : {"relu", "sigmoid"}
+        The nonlinear function of the hidden layer.
+    learning_rate : float
+        The step size of gradient descent with momentum.
+    max_iter : int
+        The maximum number of epochs. Training stops sooner when the loss stops falling.
+    random_state : int or None
+        The seed of the initial weights and of the batches. None uses np.random.
+
+    Attributes
+    ----------
+    W, c : ndarray
+        The weights and the biases of the hidden layer.
+    w, b : ndarray, float
+        Those of the output unit.
+    classes_, errors_, converged_
+        The labels, the misclassified samples after each epoch, and whether none is left.
+
+    Examples
+    --------
     >>> X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [-1, 1, 1, -1]
     >>> MLP(random_state=0).fit(X, y).predict(X).tolist()
     [-1, 1, 1, -1]
     """
 
-    hidden: int = 16  # the number of hidden units. Article B's 2-4-1 network has 4
-    activation: str = "relu"  # or "sigmoid"
+    hidden: int = 16
+    activation: str = "relu"
     learning_rate: float = 0.1
     max_iter: int = 1000
     random_state: int | None = None
@@ -50,6 +74,8 @@ class MLP(LossMinimiser):
 
     def backward(self, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
         """Backpropagation: return z, and the gradients of the mean logistic loss for W, c, w and b.
+
+        x holds standardised samples, and each label in y is +1 or -1.
 
         >>> network = MLP()
         >>> network.W, network.c, network.w, network.b = np.array([[1]]), 0, np.array([2]), -6

@@ -36,14 +36,30 @@ LABEL_PARAMETER = re.compile(r"(?i)[ytd]s?|\w*_y|y\w+|\w*(class|label|target|out
 
 @dataclass(repr=False)
 class Report:
-    """The result of `check`. Print it."""
+    """The result of `check`. Print it.
 
-    ok: bool | None  # None means that no update was faulty, but the code has a limit
+    Attributes
+    ----------
+    ok : bool or None
+        False for a bug or an exception. None if no update was faulty, but the code has a limit.
+    cause : str
+        A short name for the fault.
+    X, y : ndarray or None
+        A counterexample.
+    options : dict or None
+        With these options, Perceptron finds the same weights as your correct code.
+    line : str or None
+        The text of the line that broke the rule or raised, if the trace singles one out.
+    details : dict
+        The other printed fields, by heading.
+    """
+
+    ok: bool | None
     cause: str = ""
-    X: np.ndarray | None = None  # a counterexample
+    X: np.ndarray | None = None
     y: np.ndarray | None = None
-    options: dict[str, Any] | None = None  # with these, Perceptron finds the same weights
-    line: str | None = None  # the text of the line that broke the rule, or raised
+    options: dict[str, Any] | None = None
+    line: str | None = None
     details: dict[str, str] = field(default_factory=dict)
 
     def __repr__(self) -> str:

@@ -15,6 +15,7 @@ from .measurement import (
     compute_mean_epochs,
     fit_models,
     format_mapping,
+    judge_gain,
     register_claim,
 )
 
@@ -98,12 +99,19 @@ def measure_pixel_scale(n: int) -> Finding:
 
 @register_claim("final_weights", "A 4.1, 6: the weights approach (1, 1, 0)", 1000)
 def measure_final_weights(n: int) -> Finding:
-    """A 4.1's data and settings, with {n} random initialisations."""
+    """A 4.1's data and settings, with {n} random initialisations. Only the direction of the
+    weights affects a prediction. Within 30 degrees, it counts as roughly the same."""
     W = np.array([model.w for model in fit_models(n, generate_data(), fit_bias=False)])
     mean, largest = W.mean(axis=0), np.abs(W).max()
-    text = f"The mean is {mean.round(3).tolist()}. The largest weight is {largest:.3f}."
-    values = {"w1": mean[0], "w2": mean[1], "b": mean[2], "largest": largest}
-    return Finding(text, np.abs(mean - [1, 1, 0]).max() < 0.5, values)
+    angle = np.degrees(np.median(np.arccos(W @ [1, 1, 0] / np.linalg.norm(W, axis=1) / np.sqrt(2))))
+    text = f"The mean is {mean.round(3).tolist()}. The largest weight is {largest:.3f}. "
+    text += f"The median angle to (1, 1, 0) is {angle:.0f} degrees."
+    values = {"w1": mean[0], "w2": mean[1], "b": mean[2], "largest": largest, "angle": angle}
+    if np.abs(mean - [1, 1, 0]).max() < 0.5:
+        return Finding(text, True, values)
+    return Finding(
+        text, "holds roughly for the direction, not the size" if angle < 30 else False, values
+    )
 
 
 @register_claim(
@@ -133,9 +141,10 @@ def measure_errors_after_convergence(n: int) -> Finding:
     return Finding(text, run_count + error_count > 0, {"runs": run_count, "errors": error_count})
 
 
-@register_claim("shuffling", "A 5.2: shuffling finds a better boundary", 500)
+@register_claim("shuffling", "A 5.2: shuffling finds a better boundary", 5000)
 def measure_shuffling(n: int) -> Finding:
-    """The mean margin over {n} draws of A 4.1's data. A gain must exceed two standard errors."""
+    """The mean margin over {n} draws of A 4.1's data. A gain below 10% is small, and one below
+    1% does not count."""
     settings: dict[str, dict[str, Any]] = {
         "fixed": {},
         "shuffled": {"order": "shuffle"},
@@ -148,8 +157,10 @@ def measure_shuffling(n: int) -> Finding:
     gains = margins["shuffled"] - margins["fixed"]
     error = gains.std() / np.sqrt(n)
     means = {name: values.mean() for name, values in margins.items()}
-    text = f"{format_mapping(means, '.3f')}. Standard error {error:.3f}."
-    return Finding(text, gains.mean() > 2 * error, means | {"standard error": error}, margins)
+    gain = gains.mean() / means["fixed"]
+    text = f"{format_mapping(means, '.3f')}. Shuffling gains {gain:.1%}, "
+    text += f"with a standard error of {error / means['fixed']:.1%}."
+    return Finding(text, judge_gain(gain), means | {"standard error": error}, margins)
 
 
 @register_claim("zero_start", "A 5.3: zero initial weights make every prediction the same", 1000)

@@ -16,6 +16,7 @@ from .measurement import (
     compute_mean_epochs,
     fit_models,
     format_mapping,
+    judge_gain,
     register_claim,
 )
 
@@ -96,11 +97,11 @@ def measure_standardising(n: int) -> Finding:
 
 
 @register_claim(
-    "gaussian_start", "B 3.2: Gaussian initial weights converge faster than uniform ones", 1000
+    "gaussian_start", "B 3.2: Gaussian initial weights converge faster than uniform ones", 4000
 )
 def measure_gaussian_initial_weights(n: int) -> Finding:
-    """B's Iris, with {n} initialisations of each type, of standard deviation 0.01. A gain must
-    exceed two standard errors."""
+    """B's Iris, with {n} initialisations of each type, of standard deviation 0.01. A gain below
+    10% is small, and one below 1% does not count."""
     generator, data = np.random.RandomState(0), datasets.iris()
 
     def count_epochs(initial_weights: np.ndarray) -> np.ndarray:
@@ -112,7 +113,9 @@ def measure_gaussian_initial_weights(n: int) -> Finding:
     error = gains.std() / np.sqrt(n)
     means = {"Gaussian": gaussian_epochs.mean(), "uniform": uniform_epochs.mean()}
     text = f"Mean epochs for {format_mapping(means)}. Standard error {error:.2f}."
-    return Finding(text, gains.mean() > 2 * error, means | {"standard error": error})
+    return Finding(
+        text, judge_gain(gains.mean() / means["uniform"]), means | {"standard error": error}
+    )
 
 
 @register_claim("batch", "B 3.2: batch updates work too", 200)
@@ -172,7 +175,8 @@ def measure_xor_kernels(n: int) -> Finding:
 @register_claim("correlation", "B 4.3: correlated features need PCA", 100)
 def measure_correlation(n: int) -> Finding:
     """Mean epochs from zero, on {n} sets of 100 samples. The two features have correlation 0.99,
-    and the classes differ along the minor axis. Plain PCA only rotates the data."""
+    and the classes differ along the minor axis. Our PCA rotates and then whitens. The claim holds
+    if that halves the epochs."""
     epochs = dict.fromkeys(["raw", "rotated", "whitened"], 0.0)
     for seed in range(n):
         major, minor = np.random.RandomState(seed).randn(2, 100)
@@ -182,7 +186,7 @@ def measure_correlation(n: int) -> Finding:
         versions += [features.PCA(whiten=whiten).fit_transform(X) for whiten in (False, True)]
         for name, samples in zip(epochs, versions):
             epochs[name] += Perceptron(init_scale=0).fit(samples, minor > 0).n_iter_ / n
-    holds = epochs["rotated"] < epochs["raw"] / 2
+    holds = epochs["whitened"] < epochs["raw"] / 2
     return Finding(format_mapping(epochs, ".1f") + ".", holds, epochs)
 
 

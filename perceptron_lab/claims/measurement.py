@@ -82,3 +82,14 @@ def compute_mean_epochs(models: Sequence[Classifier]) -> float:
 
 def format_mapping(values: Mapping[Any, float], specification: str = ".2f") -> str:
     return "; ".join(f"{name}: {value:{specification}}" for name, value in values.items())
+
+
+def judge_gain(relative_gain: float) -> bool | str:
+    """Judge an effect by its size. With enough seeds, any effect passes a test of significance.
+
+    >>> judge_gain(0.2), judge_gain(0.03), judge_gain(0.002)
+    (True, 'holds, but the effect is small', False)
+    """
+    if 0.01 <= relative_gain < 0.1:
+        return "holds, but the effect is small"
+    return bool(relative_gain >= 0.1)

@@ -65,7 +65,7 @@ def draw_convergence(ax: Axes, data: tuple[list[int], list[float]]) -> None:
 def draw_shuffling(ax: Axes, margins: dict[str, np.ndarray]) -> None:
     for (name, values), colour, style in zip(margins.items(), COLOURS, ("-", "--", ":")):
         ax.ecdf(values, color=colour, linestyle=style, linewidth=2.5, label=name)
-    ax.set(title="The margin option increases the margin; shuffling does not")
+    ax.set(title="Shuffling helps a little, and the margin option much more")
     ax.set(xlabel="final margin", ylabel="fraction of data sets at or below that margin")
 
 

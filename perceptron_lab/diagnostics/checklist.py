@@ -32,6 +32,15 @@ LEARNING_RATE_NAME = re.compile(r"(?i)eta0?|lr|alpha|\w*rate")
 def diagnose(model: Any, X: ArrayLike, y: ArrayLike) -> Diagnosis:
     """Say what is wrong with `model` on X and y, if anything. The model is not changed.
 
+    Parameters
+    ----------
+    model : model or pair (w, b)
+        Any fitted object with `predict`, or your own weights and bias.
+    X, y : array-like
+        The samples, one per row, and their labels. To judge training, pass the training set.
+
+    Examples
+    --------
     >>> from perceptron_lab.perceptron import Perceptron
     >>> X, y, model = [[101], [102]], [-1, 1], Perceptron(init_scale=0)
     >>> updates = list(model.steps(X, y))

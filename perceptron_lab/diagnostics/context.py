@@ -21,14 +21,26 @@ SHAPES = "Shapes that do not match"
 
 @dataclass(repr=False)
 class Diagnosis:
-    """What `diagnose` found. `code` applies the fix. `entry` is its heading in the guide."""
+    """The result of `diagnose`. Print it.
+
+    Attributes
+    ----------
+    cause, evidence : str
+        A short name for the fault, and what was measured.
+    fix, code : str
+        What to do, and the lines of Python that do it.
+    entry : str
+        The heading to read in troubleshooting.md.
+    change : dict
+        The fix, as the options to change.
+    """
 
     cause: str
     evidence: str
     fix: str = ""
     entry: str = ""
     code: str = ""
-    change: dict[str, Any] = field(default_factory=dict)  # the fix as options
+    change: dict[str, Any] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         code = "".join(f"\n    {line}" for line in self.code.splitlines())

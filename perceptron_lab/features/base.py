@@ -40,8 +40,17 @@ class Transform:
         raise NotImplementedError
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
-        """Learn from the training set X. y is not used, but scikit-learn's Pipeline passes it.
+        """Learn from the training set, and return the transform.
 
+        Parameters
+        ----------
+        X : array-like
+            The training set.
+        y : ignored
+            scikit-learn's Pipeline passes it.
+
+        Examples
+        --------
         >>> from perceptron_lab.features import Standardiser
         >>> Standardiser().fit([[10], [30]]).mean_.tolist()
         [20.0]
@@ -50,7 +59,7 @@ class Transform:
         return self
 
     def transform(self, X: ArrayLike) -> np.ndarray:
-        """Apply what was learned, to the training set or to new samples.
+        """Apply what was learned to X: the training set, or new samples.
 
         >>> from perceptron_lab.features import Standardiser
         >>> Standardiser().fit([[10], [30]]).transform([[50]]).tolist()  # (50 - 20) / 10
@@ -64,7 +73,7 @@ class Transform:
         return self.transform_samples(samples)
 
     def fit_transform(self, X: ArrayLike, y: object = None) -> np.ndarray:
-        """Learn from the training set X, and return it transformed.
+        """Learn from the training set X, and return it transformed. y is ignored.
 
         >>> from perceptron_lab.features import Standardiser
         >>> Standardiser().fit_transform([[10], [30]]).tolist()
@@ -83,7 +92,7 @@ class Transform:
         return samples
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """Return the options by name, for scikit-learn's `clone`. `set_params` changes them.
+        """Return the options by name, for scikit-learn's `clone`. `deep` has no effect.
 
         >>> from perceptron_lab.features import PCA
         >>> PCA(2).set_params(whiten=False).get_params()

@@ -12,6 +12,13 @@ type Category = str | float
 class OneHot(Transform):
     """Encode each category of each feature as a 0/1 column. A new category is all zeros.  [B 6.2]
 
+    Attributes
+    ----------
+    categories_ : list of lists
+        The categories of each feature, in the order of their columns.
+
+    Examples
+    --------
     >>> encoder = OneHot().fit([["red"], ["blue"], ["red"]])
     >>> encoder.categories_, encoder.transform([["red"], ["green"]]).tolist()
     ([['blue', 'red']], [[0.0, 1.0], [0.0, 0.0]])

@@ -16,6 +16,13 @@ class Standardiser(Transform):
     A column of ones stays, because its weight is the bias. Any other feature that is constant, up
     to rounding, is only centred.
 
+    Attributes
+    ----------
+    mean_, scale_ : ndarray
+        `transform` subtracts `mean_` from each sample, and divides by `scale_`.
+
+    Examples
+    --------
     >>> scaler = Standardiser().fit([[10, 7, 1], [30, 7, 1]])
     >>> scaler.transform([[10, 7, 1], [40, 7, 1]]).tolist()
     [[-1.0, 0.0, 1.0], [2.0, 0.0, 1.0]]
@@ -91,9 +98,23 @@ class Crosses(Transform):
 class PCA(Transform):
     """Principal component analysis: rotate the features so that they are uncorrelated.  [B 4.3]
 
-    n_components  how many components to keep, largest variance first. One with none becomes 0
-    whiten        also scale each component to standard deviation 1. This is the part that helps
+    Parameters
+    ----------
+    n_components : int or None
+        How many components to keep, largest variance first. None keeps all. A component that has no
+        variance is 0 for every sample.
+    whiten : bool
+        Also scale each component to standard deviation 1. This is what speeds up a perceptron.
 
+    Attributes
+    ----------
+    components_ : ndarray
+        One unit vector per row: the direction of each component.
+    mean_, deviation_ : ndarray
+        The mean of each feature, and the standard deviation of each component.
+
+    Examples
+    --------
     >>> PCA(n_components=1, whiten=False).fit_transform([[0, 0], [6, 8]]).round(9).tolist()
     [[-5.0], [5.0]]
     >>> PCA().fit_transform([[0, 0], [6, 8]]).round(9).tolist()

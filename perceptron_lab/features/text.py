@@ -23,11 +23,26 @@ ASCII_WORD = re.compile("[a-z0-9]+(?:'[a-z]+)?")
 class BagOfWords(Transform):
     """Give each word a feature, which counts that word in each sentence.  [B 6.3]
 
-    ngrams     Chinese has no spaces, so its "words" are all runs of up to this many characters
-    pieces     also count runs of 3 to 5 letters, so that "works" and "worked" have some in common
-    max_words  keep only this many words: those that appear in the most sentences
-    tfidf      give rare words more weight, and scale each sentence to norm 1
+    Parameters
+    ----------
+    ngrams : int
+        Chinese has no spaces, so its "words" are all runs of up to this many characters.
+    pieces : bool
+        Also count runs of 3 to 5 letters, so that "works" and "worked" have some in common.
+    max_words : int
+        Keep only this many words: those that appear in the most sentences.
+    tfidf : bool
+        Give rare words more weight, and scale each sentence to norm 1.
 
+    Attributes
+    ----------
+    words_ : list of str
+        The word of each feature.
+    idf_ : ndarray
+        The inverse document frequency of each word, by which `tfidf` multiplies its count.
+
+    Examples
+    --------
     >>> bag = BagOfWords().fit(["Good, good phone", "很好"])
     >>> bag.words_
     ['good', 'phone', '好', '很', '很好']
@@ -54,7 +69,7 @@ class BagOfWords(Transform):
         return np.fromiter(map(self.tokenise_sentence, sentences), dtype=object)
 
     def tokenise_sentence(self, sentence: str) -> tuple[str, ...]:
-        """Return the words of one sentence.
+        """Return the words of one `sentence`.
 
         >>> BagOfWords().tokenise_sentence("It's OK, 很好")
         ("it's", 'ok', '很', '好', '很好')
@@ -100,6 +115,13 @@ class BagOfWords(Transform):
 def group_duplicates(sentences: Iterable[str]) -> list[int]:
     """Return one group index per sentence, equal for duplicates. Pass it to `train_test_split`.
 
+    Parameters
+    ----------
+    sentences : list of str
+        Two are duplicates if they differ only in letter case, spaces or punctuation.
+
+    Examples
+    --------
     >>> group_duplicates(["Great phone!", "Broke.", "great phone"])
     [0, 1, 0]
     """

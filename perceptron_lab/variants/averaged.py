@@ -12,6 +12,27 @@ from .selection import SelectedWeightsPerceptron
 class AveragedPerceptron(SelectedWeightsPerceptron):
     """Return the mean of the weights after every sample, over all `max_iter` epochs.  [B 4.3]
 
+    Parameters
+    ----------
+    learning_rate : float
+        eta, the size of an update.
+    max_iter : int
+        The number of epochs in the mean. Those after convergence count too.
+    order : {"shuffle", "fixed", "random_mistake"}
+        It shuffles by default. In a fixed order, data that is sorted by class can score no better
+        than chance.
+    init_scale, fit_bias, margin, tie, decay, random_state
+        As in `Perceptron`: see help(perceptron.Perceptron).
+
+    Attributes
+    ----------
+    w, b : ndarray, float
+        The mean weights and bias.
+    classes_, errors_, converged_
+        The labels, the mistakes in each epoch, and whether every training sample is correct.
+
+    Examples
+    --------
     Here w is 0 after the first visit to a sample, and 1 after the other three:
 
     >>> model = AveragedPerceptron(1, max_iter=2, init_scale=0, order="fixed")
@@ -20,10 +41,12 @@ class AveragedPerceptron(SelectedWeightsPerceptron):
     """
 
     _: KW_ONLY
-    order: str = "shuffle"  # in a fixed order, data sorted by class can score no better than chance
+    order: str = "shuffle"
 
     def learn(self, X: np.ndarray, y: np.ndarray, epochs: int) -> Iterator[int]:
         """Train as usual, and record each update in `average_`. At the end, take its mean.
+
+        X, y and `epochs` are as in `Perceptron.learn`.
 
         >>> model = AveragedPerceptron(1, init_scale=0, order="fixed")
         >>> [model.partial_fit([[1], [-1]], [1, -1]).w.item() for _ in range(2)]  # 1 / 2, 3 / 4

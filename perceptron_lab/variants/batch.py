@@ -12,6 +12,24 @@ from ..perceptron import Perceptron, convert_to_row_major
 class BatchPerceptron(Perceptron):
     """Score every sample first, and then sum the updates of all the mistakes.  [B 3.2]
 
+    Parameters
+    ----------
+    learning_rate : float
+        eta, the size of an update.
+    max_iter : int
+        The maximum number of epochs. Each makes one update.
+    init_scale, fit_bias, margin, tie, decay, random_state
+        As in `Perceptron`: see help(perceptron.Perceptron).
+
+    Attributes
+    ----------
+    w, b : ndarray, float
+        The weights and the bias.
+    classes_, errors_, converged_
+        The labels, the mistakes in each epoch, and whether every training sample is correct.
+
+    Examples
+    --------
     >>> model = BatchPerceptron(learning_rate=1, init_scale=0).fit([[-2], [-1], [3]], [-1, -1, 1])
     >>> model.w.tolist(), model.b, model.errors_
     ([3.0], -2.0, [2, 0])
@@ -21,6 +39,8 @@ class BatchPerceptron(Perceptron):
 
     def learn(self, X: np.ndarray, y: np.ndarray, epochs: int) -> Iterator[int]:
         """Make one update per epoch, whose row is -1. `errors_` counts the mistakes in it.
+
+        X, y and `epochs` are as in `Perceptron.learn`.
 
         >>> list(BatchPerceptron(1, init_scale=0).steps([[-2], [-1], [3]], [-1, -1, 1]))
         [Step(epoch=0, row=-1, w=array([3.]), b=-2.0)]

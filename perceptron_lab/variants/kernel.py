@@ -17,11 +17,36 @@ MAX_KERNEL_ROWS = 10_000  # their Gram matrix takes 800 MB
 
 @dataclass(eq=False, repr=False)
 class KernelPerceptron(Perceptron):
-    """The dual form: z is b plus the sum of alpha * y * K(sample, x) over the training samples.
+    """The dual form: z is b plus the sum of alpha * y * K(sample, x) over the samples.  [B 4.3]
 
-    Here `w` holds alpha * y, one number per training sample. The defaults of the rule are those of
-    Li Hang's book.  [B 4.3]
+    Parameters
+    ----------
+    learning_rate : float
+        eta, the size of an update.
+    max_iter : int
+        The maximum number of epochs (passes over the samples).
+    kernel : {"rbf", "polynomial", "linear"}
+        K(u, v) is exp(-gamma |u - v|²), (u . v + 1)**degree, or u . v.
+    degree : int
+        The degree of the polynomial kernel.
+    gamma : float or None
+        A larger gamma makes the rbf kernel narrower. None means 1 over the total variance of X.
+    margin : float or None
+        A sample is a mistake when y * z <= margin. The default, 0, is that of Li Hang's book.
+    fit_bias, order, tie, decay, random_state
+        As in `Perceptron`: see help(perceptron.Perceptron).
 
+    Attributes
+    ----------
+    alpha : ndarray
+        For each training sample, eta times the number of mistakes on it.
+    w, b : ndarray, float
+        alpha * y, and the bias. With the linear kernel, `coef_` has the weights of the features.
+    classes_, errors_, converged_
+        The labels, the mistakes in each epoch, and whether every training sample is correct.
+
+    Examples
+    --------
     >>> X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [-1, 1, 1, -1]
     >>> KernelPerceptron().fit(X, y).predict(X).tolist()
     [-1, 1, 1, -1]
@@ -31,12 +56,14 @@ class KernelPerceptron(Perceptron):
     _: KW_ONLY
     init_scale: float = field(default=0.0, init=False)
     margin: float | None = 0.0
-    kernel: str = "rbf"  # exp(-gamma |u - v|²); or "polynomial", (u . v + 1)**degree; or "linear"
+    kernel: str = "rbf"
     degree: int = 2
-    gamma: float | None = None  # None means 1 over the total variance of the features
+    gamma: float | None = None
 
     def learn(self, X: np.ndarray, y: np.ndarray, epochs: int) -> Iterator[int]:
         """The same loop, but a score comes from the Gram matrix, and x is a `DualRow`.
+
+        X, y and `epochs` are as in `Perceptron.learn`.
 
         >>> next(KernelPerceptron().steps([[5], [7]], [-1, 1]))  # only the weight of X[0] changes
         Step(epoch=0, row=0, w=array([-1.,  0.]), b=-1.0)
@@ -78,7 +105,7 @@ class KernelPerceptron(Perceptron):
             yield self.count_wrong_scores(z + self.b, y)
 
     def scores(self, X: np.ndarray) -> np.ndarray:
-        """Return the score of each sample, from the training samples whose alpha is not 0.
+        """Return the score of each sample in X, from the training samples whose alpha is not 0.
 
         >>> model = KernelPerceptron(kernel="polynomial").fit([[1], [-1]], [1, -1])
         >>> model.scores(np.array([[2]])).tolist()  # (2 + 1)² - (-2 + 1)² + 0
@@ -152,12 +179,21 @@ class DualRow:
 
     Any other arithmetic raises an error, because the features of a kernel are never computed.
 
+    Attributes
+    ----------
+    number : int
+        The index of the sample.
+    sample_count : int
+        The number of training samples.
+
+    Examples
+    --------
     >>> x = DualRow(number=1, sample_count=3)
     >>> (np.ones(3) + 0.5 * x).tolist(), ["first", "second", "third"][x]
     ([1.0, 1.5, 1.0], 'second')
     """
 
-    number: int  # the index of the sample
+    number: int
     sample_count: int
 
     def __mul__(self, step_size: float) -> np.ndarray:

@@ -29,6 +29,24 @@ class MulticlassPerceptron(Perceptron):
 
     A mistake adds x to the weights of the true class, and subtracts it from the predicted class.
 
+    Parameters
+    ----------
+    learning_rate : float
+        eta, the size of an update.
+    max_iter : int
+        The maximum number of epochs (passes over the samples).
+    init_scale, fit_bias, order, decay, random_state
+        As in `Perceptron`: see help(perceptron.Perceptron).
+
+    Attributes
+    ----------
+    w, b : ndarray
+        One row of weights, and one bias, for each label in `classes_`.
+    classes_, errors_, converged_
+        The labels, the mistakes in each epoch, and whether every training sample is correct.
+
+    Examples
+    --------
     >>> X, y = [[1, 0], [0, 1], [-1, -1]], ["east", "north", "south-west"]
     >>> model = MulticlassPerceptron(learning_rate=1, init_scale=0).fit(X, y)
     >>> model.w.tolist(), model.predict([[0, 9]]).tolist()
@@ -40,7 +58,7 @@ class MulticlassPerceptron(Perceptron):
     is_multiclass = True
 
     def scores(self, X: np.ndarray) -> np.ndarray:
-        """Step 1: return one score per class, for each sample.
+        """Step 1: return one score per class, for each sample in X.
 
         >>> model = MulticlassPerceptron()
         >>> model.w, model.b = np.array([[1, 0], [0, 1], [-1, -1]]), np.array([0, 0, 9])
@@ -60,6 +78,8 @@ class MulticlassPerceptron(Perceptron):
     def update(self, x: np.ndarray, y: Any, eta: float) -> None:
         """Step 3: move the class of index y towards x, and the best other class away from x.
 
+        eta is the learning rate.
+
         >>> model = MulticlassPerceptron()
         >>> model.w, model.b = np.array([[0.0], [1.0], [2.0]]), np.zeros(3)
         >>> model.update(np.array([3.0]), y=0, eta=1)
@@ -77,7 +97,7 @@ class MulticlassPerceptron(Perceptron):
             self.b[best_other] -= eta  # type: ignore[index]
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """Return the class with the highest score, for each sample.
+        """Return the class with the highest score, for each sample in X.
 
         >>> model = MulticlassPerceptron()
         >>> model.w, model.classes_ = np.eye(3), np.array(["a", "b", "c"])

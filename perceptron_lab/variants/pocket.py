@@ -14,9 +14,29 @@ from .selection import SelectedWeightsPerceptron
 class PocketPerceptron(SelectedWeightsPerceptron):
     """Keep "in a pocket" the weights that misclassified the fewest samples.  [B 4.3]
 
-    Every update scores all samples. So, as in the books, it picks random mistakes, and `max_iter`
-    limits the updates. With another `order`, its time on noisy data is quadratic in the samples.
+    Parameters
+    ----------
+    learning_rate : float
+        eta, the size of an update.
+    max_iter : int
+        The maximum number of updates or, with another `order`, of epochs.
+    order : {"random_mistake", "fixed", "shuffle"}
+        As in the books, it picks random mistakes. Every update scores all samples, so with another
+        order its time on noisy data is quadratic in the number of samples.
+    init_scale, fit_bias, margin, tie, decay, random_state
+        As in `Perceptron`: see help(perceptron.Perceptron).
 
+    Attributes
+    ----------
+    w, b : ndarray, float
+        The best weights and bias.
+    error_counts_ : list of int
+        The misclassified samples, at the start and after each update.
+    classes_, errors_, converged_
+        The labels, the mistakes in each epoch, and whether every training sample is correct.
+
+    Examples
+    --------
     >>> X, y = [[-2], [-1], [1], [2], [3], [4]], [-1, -1, 1, 1, 1, -1]
     >>> PocketPerceptron(random_state=0).fit(X, y).predict(X).tolist()
     [-1, -1, 1, 1, 1, 1]
@@ -27,6 +47,8 @@ class PocketPerceptron(SelectedWeightsPerceptron):
 
     def learn(self, X: np.ndarray, y: np.ndarray, epochs: int) -> Iterator[int]:
         """After each update, count the errors. If there are fewer than ever, keep w and b.
+
+        X, y and `epochs` are as in `Perceptron.learn`.
 
         >>> model = PocketPerceptron(1, max_iter=1).fit([[1], [2], [3]], [1, 1, -1], w0=[0])
         >>> model.errors_, model.w.tolist()  # the update to w = -3 gave two errors, not one

@@ -22,6 +22,15 @@ class SelectedWeightsPerceptron(Perceptron):
     def steps(self, X: ArrayLike, y: ArrayLike, **fit_options: Any) -> Iterator[Step]:
         """Yield Steps with the latest weights, while the model has the selected ones.
 
+        Parameters
+        ----------
+        X, y : array-like
+            The samples, one per row, and their labels.
+        **fit_options
+            `classes`, `w0` and `b0`, as in `fit`.
+
+        Examples
+        --------
         >>> from perceptron_lab.variants import AveragedPerceptron
         >>> model = AveragedPerceptron(1, init_scale=0, order="fixed")
         >>> next(model.steps([[1], [-1]], [1, -1])).w.tolist(), model.w.tolist()

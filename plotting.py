@@ -569,7 +569,8 @@ def plot_error_rate(
     if not set(data.labels) <= set(data.classes):
         raise ValueError(f"y has the labels {data.labels}; expected those of {data.classes}.")
     samples, rates = data.restore_columns(data.X), []
-    for data.model.w, data.model.b in entries:
+    for entry in entries:
+        data.model.w, data.model.b = entry
         rates.append(np.count_nonzero(data.model.predict(samples) != data.y) / len(data.y))
     ax = ax or _create_axes()
     index = len(ax.lines) % len(COLOURS)

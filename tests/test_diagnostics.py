@@ -2,6 +2,7 @@
 
 import pickle
 import re
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -456,3 +457,9 @@ def test_a_transposed_x_is_sent_to_the_entry_on_shapes():
     diagnosis = diagnose(Perceptron().fit(BLOBS, LABELS), BLOBS.T, LABELS)
     assert diagnosis.entry == "Shapes that do not match"
     assert diagnosis.fix.endswith("Pass X.T.")
+
+
+def test_a_model_that_cannot_be_copied_is_diagnosed():
+    model = create_model([2, 1], -3)
+    model.lock = threading.Lock()
+    assert diagnose(model, *AND).cause == "healthy"

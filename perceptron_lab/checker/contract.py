@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import copy, deepcopy
 from typing import Any
 
@@ -83,12 +83,14 @@ def preserve_state(model: Any) -> Iterator[Any]:
 
     A copy of the model would not do: a function that refers to `model` would change the original.
     """
-    if not hasattr(model, "__dict__"):
+    if not isinstance(getattr(model, "__dict__", None), dict):
         yield deepcopy(model)
         return
-    state = dict(vars(model))
-    vars(model).update(deepcopy(state, {id(model): model}))
+    state, copies = dict(vars(model)), {id(model): model}
     try:
+        for name, value in state.items():
+            with suppress(TypeError):  # a lock or an open file cannot be copied
+                vars(model)[name] = deepcopy(value, copies)
         yield model
     finally:
         vars(model).clear()

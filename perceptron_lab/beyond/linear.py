@@ -12,7 +12,8 @@ from ..perceptron import check_range
 from .losses import LossMinimiser, compute_hinge_loss, compute_logistic_loss, sigmoid
 
 MAX_SIZE = 5000  # of the samples or the features, whichever are fewer: the Hessian is its square
-HINGE_WIDTHS = (0.1, 0.01, 1e-3, 1e-4, 1e-5)  # over which the hinge's corner is rounded, in turn
+WIDTH_RATIO = 0.1**0.5
+HINGE_WIDTHS = WIDTH_RATIO ** np.arange(11)  # of the hinge's rounded corner: from 1 down to 1e-5
 
 
 @dataclass(eq=False, repr=False)
@@ -91,7 +92,7 @@ class LinearSVM(RegularisedLinearModel):
             for v, m in iter_newton_steps(A, loss, penalty, start):
                 yield v, m
             # The solution is nearly linear in the width, so extrapolate to the next one.
-            start = v + (v - solution) / 10 if solution.any() else v
+            start = v + WIDTH_RATIO * (v - solution) if solution.any() else v
             solution = v
 
 

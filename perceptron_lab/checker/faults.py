@@ -123,7 +123,7 @@ class FaultFinder:
             w_names = trials.find_weight_names(self.interpretation)
             location = source.find_decision(line_counts, update.update.w_lines, w_names)
             return fault._replace(location=location)
-        if fault.location and source.only_passes_on(fault.location):
+        if fault.location and source.is_plain_copy(fault.location):
             is_return = isinstance(source.get_statement(fault.location), ast.Return)
             if is_return or fault.cause in DIRECTION_CAUSES:
                 return fault._replace(location=None)

@@ -46,7 +46,7 @@ class Source:
         statements = self.list_statements(location)
         return next((s for s in statements if s.lineno == location[1]), ast.Pass())
 
-    def only_passes_on(self, location: Location) -> bool:
+    def is_plain_copy(self, location: Location) -> bool:
         """Return whether the line assigns or returns a value that was computed elsewhere."""
         statement = (self.list_statements(location) or [ast.Pass()])[-1]
         is_plain = isinstance(statement, ast.Assign | ast.Return)

@@ -13,7 +13,6 @@ import zlib
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import KW_ONLY, dataclass
-from functools import cache
 from numbers import Real
 from types import CodeType
 from typing import Any, NamedTuple, Self, cast
@@ -165,12 +164,16 @@ class Classifier:
         >>> model.is_edited("update"), model.is_edited("is_mistake")
         (True, False)
         """
+        model_class = type(self)
         for name in method_names:
-            if name in vars(self) or not hasattr(self, name):
+            method = getattr(self, name, None)  # vars(self) would slow down all attribute access
+            if getattr(method, "__self__", None) is not self:
                 return True
-            for parent_class in type(self).__mro__:
-                if name in vars(parent_class):
-                    code = getattr(vars(parent_class)[name], "__code__", None)
+            if getattr(method, "__func__", None) is not getattr(model_class, name, None):
+                return True
+            for parent_class in model_class.__mro__[:-1]:
+                if function := parent_class.__dict__.get(name):
+                    code = getattr(function, "__code__", None)
                     if code is None or code.co_name != name or not is_shipped_code(code):
                         return True
         return False
@@ -917,11 +920,17 @@ SHIPPED_CHECKSUMS = {
     "MulticlassPerceptron.decision_function": 2634087276,
     "PocketPerceptron.learn": 4278339969,
 }
+_checked_code: dict[int, tuple[CodeType, bool]] = {}  # by id, because hashing code is slow
 
 
-@cache
 def is_shipped_code(code: CodeType) -> bool:
     """Return whether `code` was compiled from the text of a shipped method."""
+    if id(code) not in _checked_code:
+        _checked_code[id(code)] = code, has_shipped_text(code)  # keeping it reserves its id
+    return _checked_code[id(code)][1]
+
+
+def has_shipped_text(code: CodeType) -> bool:
     if code.co_qualname not in SHIPPED_CHECKSUMS:
         return False
     try:

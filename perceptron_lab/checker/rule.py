@@ -108,9 +108,10 @@ def fits_all_updates(fault: Fault, updates: list[CheckedUpdate]) -> bool:
     return causes.isdisjoint(DIRECTION_CAUSES)
 
 
-def get_own_weights(weights: np.ndarray, layout: Layout) -> tuple[np.ndarray, float]:
+def get_own_weights(weights: np.ndarray, layout: Layout) -> tuple[list[float], float]:
     """Return w, and the bias or threshold as the student's code holds it."""
-    return weights[:2] + 0, layout.bias_sign * (weights[2] + layout.step) + 0  # never -0.0
+    *w, b = np.append(weights[:2], layout.bias_sign * (weights[2] + layout.step)).tolist()
+    return [round(value, 12) + 0 for value in w], round(b, 12) + 0  # never 1e-17, or -0.0
 
 
 def _format_weights(weights: np.ndarray, layout: Layout) -> str:

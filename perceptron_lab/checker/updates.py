@@ -1,7 +1,5 @@
 """Describe a student's traced updates, for the report."""
 
-from typing import Any
-
 import numpy as np
 
 from ..plotting import format_columns, format_values
@@ -28,22 +26,18 @@ def format_updates(
     bias_name = "b" if layout.bias_sign == 1 else "threshold"
     rows: list[list[object]] = [["update", "row", "x", "y", "score", "w", bias_name, ""]]
     weights = get_own_weights(updates[start].update.before, layout)
-    rows.append([start or "start", "", "", "", "", *map(_format_rounded, weights), ""])
+    rows.append([start or "start", "", "", "", "", *map(format_values, weights), ""])
     for index, each in list(enumerate(updates))[start:stop]:
         cells = ["batch" if each.rate else "?", "", "", ""]
         if each.row >= 0:
             *x, label = probe[each.row]
             z = each.update.before @ [*x, 1] + layout.step
             y = 1 if label > 0 else convention.negative_label
-            cells = [str(each.row), format_values(x), str(y), _format_rounded(z)]
+            cells = [str(each.row), format_values(x), str(y), format_values(round(float(z), 12))]
         weights = get_own_weights(each.update.after, layout)
         mark = "<- breaks the rule" if index == fault_index else ""
-        rows.append([index + 1, *cells, *map(_format_rounded, weights), mark])
+        rows.append([index + 1, *cells, *map(format_values, weights), mark])
     return format_columns(rows)
-
-
-def _format_rounded(values: Any) -> str:
-    return format_values(np.round(values, 12))
 
 
 def describe_rule(updates: list[CheckedUpdate], layout: Layout) -> str:

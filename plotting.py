@@ -1000,6 +1000,8 @@ class _PaperArithmetic:
         """Replaces `model.scores`. X is one sample or many. `weights` replace the latest ones."""
         z = self.compute_float_scores(X, weights) if weights else self.float_scores(X)
         rows = self.find_near_ties(z) if self.is_exact else []
+        if weights and self.is_exact and self.model.is_multiclass:  # all its scores are listed
+            rows = np.union1d(rows, ((z != 0) & (np.abs(z) < self.tolerance)).nonzero()[0])
         if len(rows) == 0:
             return z
         weights = weights or _Weights(self.model.w, self.model.b)

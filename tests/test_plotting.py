@@ -681,3 +681,9 @@ def test_the_errors_of_random_mistakes_are_the_misclassified_samples(model_class
     assert model.errors_ == [1] * 30 or model.order == "fixed"
     if model_class is PocketPerceptron:
         assert find_line(ax, "best").get_ydata()[-1] == np.sum(model.predict(IRIS[0]) != IRIS[1])
+
+
+def test_a_multiclass_table_lists_exact_scores():
+    model, w0 = MulticlassPerceptron(max_iter=1), [[9, 9], [0.1, 0.2]]
+    text = plotting.table(model, [[1, 1]], [0], classes=[0, 1], w0=w0, b0=-0.3)
+    assert parse_visits(text)[0][4] == "(17.7, 0)"

@@ -895,7 +895,8 @@ def get_default_options(model_class: type) -> dict[str, object]:
     return defaults
 
 
-# Detection of edits. You need not change this part: an edited method only disables a fast path.
+# Detection of edits, so that no fast path or tool assumes the shipped rule. When you edit a method,
+# leave this part as it is.
 
 BLOCK_METHODS = ("scores", "is_positive", "is_mistake", "learn")  # blocks need these unedited
 PREDICTION_METHODS = ("predict", "decision_function", "is_positive", "scores")

@@ -135,6 +135,7 @@ BUGS = {  # by cause: the program, the edit that breaks it, and part of Report.l
     "no working bias": [
         (TUPLE, "b += t", "pass", None),
         (TUPLE, "b += t", "b = t", "b = t"),
+        (TUPLE, "range(100):", "range(100):\n        b = 0", "b = 0"),
         (TUPLE, "b += t", "b -= t", "b -= t"),
         (TUPLE, "    b += t", "b += t", "b += t"),
         (VECTORISED, "self.w_[0] += change", "pass", None),

@@ -89,7 +89,7 @@ class FaultFinder:
         updates = self.list_updates(probe)
         for update in updates[:-1] if execution.exception else updates:  # it may be incomplete
             # An unusual update, as with a margin or in Adaline, is no fault if more passes suffice.
-            is_reset = not update.update.after[:2].any()
+            is_reset = update.update.is_b_reset or not update.update.after[:2].any()
             if update.fault and (is_reset or not all(map(self.can_learn, failed_probes))):
                 return self.confirm_fault(update.fault, update, probe)
         if execution.has_failed_to_draw:

@@ -30,6 +30,7 @@ class Update(NamedTuple):
     b_line: Location | None
     b_change_count: int
     duration: int  # the number of lines from the change of w1 to that of w2
+    is_b_reset: bool  # `b_line` set b to 0, besides the line that updated it
 
 
 class Tracer:
@@ -143,10 +144,16 @@ class Tracer:
                 weights[change.component] = change.value
             w_changes = [change for change in group if change.component < 2]
             w_lines = list(map(self.find_line, w_changes))
-            b_change = [None, *(c for c in b_changes[:1] + group if c.component == 2)][-1]
-            b_line = self.find_line(b_change, layout.bias_sign) if b_change else None
+            own_b_changes = [change for change in group if change.component == 2]
+            has_two_b_lines = len({self.lines[change.time] for change in own_b_changes}) > 1
+            resets = [change for change in own_b_changes if change.value == 0 and has_two_b_lines]
+            resets = resets if len(resets) == 1 else []  # with two, either may be the update
+            candidates = resets or own_b_changes or b_changes[:1]
+            b_line = self.find_line(candidates[-1], layout.bias_sign) if candidates else None
             if time < TRACE_LENGTH - 100:  # a later update may be incomplete
                 b_count, duration = len(group) - len(w_lines), w_changes[-1].time - time
                 after = weights - shift
-                updates.append(Update(time, before, after, w_lines, b_line, b_count, duration))
+                updates.append(
+                    Update(time, before, after, w_lines, b_line, b_count, duration, bool(resets))
+                )
         return updates

@@ -472,3 +472,9 @@ def test_rows_that_are_sorted_by_a_first_column_of_words(write_file):
 def test_an_error_opens_with_its_cause(write_file):
     with pytest.raises(FileError, match=r"^Line 3, column 1"):
         load_csv(write_file(CLEAN.replace(",2,", ",?,")))
+
+
+def test_a_full_width_comma_inside_a_quoted_cell_stays_text(write_file):
+    sentences = ["很好，\n不错，再买\n真的，好", "太差", "还行", "退了", "便宜"]
+    text = "".join(f'"{sentence}",{k % 2}\n' for k, sentence in enumerate(sentences))
+    assert load_sentences(write_file(text))[0].tolist() == sentences

@@ -165,7 +165,7 @@ def _score_separators(
 def _convert_full_width(lines: list[str], separator: str) -> list[str]:
     """Replace the full-width `separator` in each line that has too few cells without it.
 
-    In a line that has both words and the plain `separator`, it is taken to be punctuation.
+    Inside quotes, or in a line that has both words and the plain `separator`, it is punctuation.
     """
     full_width = FULL_WIDTH_SEPARATORS[separator]
     if not any(full_width in line for line in lines):
@@ -176,10 +176,15 @@ def _convert_full_width(lines: list[str], separator: str) -> list[str]:
         is_text = separator in line and any(map(str.isalpha, line))
         counts.append(line.count(separator) + (0 if is_text else line.count(full_width)))
     usual_count = mode(counts)
-    return [
-        line.replace(full_width, separator) if line.count(separator) < usual_count else line
-        for line in lines
-    ]
+    converted_lines, is_quoted = [], False
+    for line in lines:
+        parts = line.split('"')
+        if line.count(separator) < usual_count:
+            for index in range(is_quoted, len(parts), 2):  # the parts outside quotes
+                parts[index] = parts[index].replace(full_width, separator)
+        converted_lines.append('"'.join(parts))
+        is_quoted ^= len(parts) % 2 == 0  # a quoted cell may continue on the next line
+    return converted_lines
 
 
 def _is_libsvm_line(line: str) -> bool:

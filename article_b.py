@@ -87,9 +87,10 @@ def standardise(X: np.typing.ArrayLike, X_train: np.typing.ArrayLike) -> np.ndar
     [[-1.0], [2.0]]
     """
     _check_same_features(X, X_train)
-    mean = np.asarray(X_train, dtype=float).mean(axis=0)
-    deviation = np.asarray(X_train, dtype=float).std(axis=0)
-    deviation = np.where(_find_constant_features(X_train), 1, deviation)  # never divide by 0
+    is_constant = _find_constant_features(X_train)
+    X_train = np.asarray(X_train, dtype=float)
+    mean = X_train.mean(axis=0)
+    deviation = np.where(is_constant, 1, X_train.std(axis=0))  # never divide by 0
     return (X - mean) / deviation
 
 

@@ -99,8 +99,10 @@ def table(
     with paper:
         for segment in _iter_segments(model, samples, labels):
             paper.find_difference(segment)
-            if max_visits is None or len(lines) < max_visits:
-                lines += _list_visits(paper, segment, max_visits and max_visits - len(lines))
+            if max_visits is None:
+                lines += _list_visits(paper, segment, limit=None)
+            elif len(lines) < max_visits:
+                lines += _list_visits(paper, segment, limit=max_visits - len(lines))
             visit_count += len(segment.rows)
             update_count += segment.after is not None
     summary = f"Passes: {model.n_iter_:,}. Visits: {visit_count:,}. Updates: {update_count:,}."
@@ -277,7 +279,8 @@ def plot_update(
         raise ValueError(f"w has shape {w.shape} and x {x.shape}; expected (2,) for both.")
     if y not in (-1, 1):
         raise ValueError(f"y must be -1 or +1, not {y!r}.")
-    new_w, origin = _remove_error(w + eta * y * x, EPSILON * np.abs(w))[0], np.zeros(2)
+    new_w, _ = _remove_error(w + eta * y * x, EPSILON * np.abs(w))
+    origin = np.zeros(2)
     ax = ax or _create_axes()
     low, high = _compute_bounds(np.array([w, new_w, x, origin]))
     padding = 0.2 * max(high - low)
@@ -514,11 +517,15 @@ def plot_errors(model: AnyModel, title: str = "", *, ax: Axes | None = None) -> 
     """
     if len(getattr(model, "errors_", [])) == 0:
         raise ValueError("model has no errors_ to plot. Call fit(X, y) first.")
-    counts, start, axis_labels = model.errors_, 1, ("epoch", "mistakes in the epoch")
-    if getattr(model, "error_counts_", []):
-        counts, start, axis_labels = model.error_counts_, 0, ("update", "misclassified samples")
+    if counts := getattr(model, "error_counts_", []):
+        x_values = range(len(counts))  # the first count is from before any update
+        axis_labels = "update", "misclassified samples"
+    else:
+        counts = model.errors_
+        x_values = range(1, len(counts) + 1)
+        axis_labels = "epoch", "mistakes in the epoch"
     ax = ax or _create_axes()
-    x_values, marker = range(start, start + len(counts)), "o" if len(counts) <= 60 else ""
+    marker = "o" if len(counts) <= 60 else ""
     [line] = ax.plot(x_values, counts, color=COLOURS[0], marker=marker, clip_on=False)
     ax.set_ylim(0, 1.1 * max(*counts, 1))
     for axis in (ax.xaxis, ax.yaxis):
@@ -574,7 +581,8 @@ def plot_error_rate(
         rates.append(np.count_nonzero(data.model.predict(samples) != data.y) / len(data.y))
     ax = ax or _create_axes()
     index = len(ax.lines) % len(COLOURS)
-    marker, label = MARKERS[index] if len(rates) <= 60 else "", _escape_text(label)
+    marker = MARKERS[index] if len(rates) <= 60 else ""
+    label = _escape_text(label)
     ax.plot(numbers, rates, color=COLOURS[index], marker=marker, label=label, clip_on=False)
     ax.set_ylim(0, 1.1 * ax.dataLim.ymax or 1)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
@@ -929,7 +937,7 @@ def _list_visits(paper: "_PaperArithmetic", segment: _Segment, limit: int | None
             is_mistake = copy(model).is_mistake(y, z)
         label = model.classes_[y] if model.is_multiclass else f"{y:+g}"
         result = "wrong" if is_mistake else "right"
-        x_text, z_text = format_values(paper.X[row, :7].tolist()), format_values(z)
+        x_text, z_text = format_values(paper.X[row]), format_values(z)
         lines.append([segment.epoch + 1, row, x_text, label, z_text, result, *new_weights])
     return lines
 
@@ -993,7 +1001,8 @@ class _PaperArithmetic:
             # `predict` uses floating point. Move b by a rounding error, so that it agrees on a tie.
             sign = 1 if model.tie == "positive" else -1
             direction = -np.arange(len(model.w)) if model.is_multiclass else sign
-            model.b += model.fit_bias * direction * float(self.bound_error(self.X, errors).max())
+            max_error = float(self.compute_error_bound(self.X, errors).max())
+            model.b += model.fit_bias * direction * max_error
             model.converged_ = model.count_errors(self.X, self.y) == 0
 
     def compute_scores(self, X: np.ndarray, weights: _Weights | None = None) -> Any:
@@ -1009,7 +1018,7 @@ class _PaperArithmetic:
         exact_weights, errors = self.round_weights(weights)
         exact_scores, _ = _remove_error(
             self.compute_float_scores(samples[rows], exact_weights),
-            self.bound_error(samples[rows], errors),
+            self.compute_error_bound(samples[rows], errors),
         )
         if not self.difference:
             for x, *pair in zip(samples[rows], scores[rows], exact_scores):
@@ -1053,7 +1062,7 @@ class _PaperArithmetic:
         b, b_error = _remove_error(weights.b, relative_error * (abs(weights.b) + self.b_scale))
         return _Weights(w, b if b.ndim else float(b)), _Weights(w_error, b_error)
 
-    def bound_error(self, X: np.ndarray, errors: _Weights) -> Any:
+    def compute_error_bound(self, X: np.ndarray, errors: _Weights) -> Any:
         """Return the most rounding error that each score can have."""
         sizes = np.abs(X)
         if self.is_dual:

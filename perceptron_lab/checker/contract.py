@@ -82,6 +82,7 @@ def preserve_state(model: Any) -> Iterator[Any]:
     """Yield `model` with copies of its attributes, and restore the originals afterwards.
 
     A copy of the model would not do: a function that refers to `model` would change the original.
+    This function belongs in the checker's package, whose lines a limit never interrupts.
     """
     if not isinstance(getattr(model, "__dict__", None), dict):
         yield deepcopy(model)

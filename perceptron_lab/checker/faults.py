@@ -30,9 +30,6 @@ class FaultFinder:
     def get_trace(self, probe: Probe) -> Execution:
         return self.trials.run_probe(probe, self.interpretation.convention, trace=True).execution
 
-    def list_all_updates(self, probes: list[Probe] = RULE_PROBES) -> list[CheckedUpdate]:
-        return self.trials.list_all_updates(self.interpretation, probes)
-
     def can_learn(self, probe: Probe) -> bool:
         return self.trials.can_learn(probe, self.interpretation)
 
@@ -112,11 +109,10 @@ class FaultFinder:
         trials, source = self.trials, self.trials.source
         probes = [probe, *RULE_PROBES]
         complete_probes = [each for each in probes if not self.get_trace(each).exception]
-        if not fits_all_updates(fault, [update, *self.list_all_updates(complete_probes)]):
-            text = (
-                "Other updates differ from the rule in other ways, or follow it. Check that each "
-            )
-            text += "sample keeps its own label, and that the two parameters are X and y."
+        all_updates = trials.list_all_updates(self.interpretation, complete_probes)
+        if not fits_all_updates(fault, [update, *all_updates]):
+            text = "Other updates differ from the rule in other ways, or follow it. Check that "
+            text += "each sample keeps its own label, and that the two parameters are X and y."
             return Fault("some rows stay wrong", f"{fault.observation} {text}")
         if fault.cause == "updates on correct rows":
             line_counts = self.get_execution(probe).line_counts
@@ -161,10 +157,11 @@ class FaultFinder:
             w_names = trials.find_weight_names(self.interpretation)
             location = trials.source.find_dead_test(line_counts, w_names)
             return Fault("the weights never move", text, location)
-        if not updates or any(update.fault for update in updates + self.list_all_updates()):
+        observation = self.describe_first_fault([probe, *RULE_PROBES])
+        if observation or not updates:
             if can_learn:
                 return Fault("too few epochs", "With repeated rows it learns this data.", ok=None)
-            return Fault("some rows stay wrong", self.describe_first_fault([probe, *RULE_PROBES]))
+            return Fault("some rows stay wrong", observation)
 
         text, w_line = "Every traced update follows the rule.", updates[0].update.w_lines[0]
         [(busiest_line, busiest_count)] = line_counts.most_common(1)
@@ -174,11 +171,11 @@ class FaultFinder:
             text += f" But no {'positive' if -1 in labels else 'negative'} row changed w."
             has_no_effect = line_counts[w_line] > 3 * len(updates)
             return Fault("only one label moves the line", text, w_line if has_no_effect else None)
-        repeated_weights = trials.get_weights(3 * probe, self.interpretation)
-        if not can_learn and weights is not None and np.all(weights == repeated_weights):
-            # More visits change nothing, so the cause is not the loop or its stop test.
-            text += " But a misclassified row gets no update, even when the rows are repeated."
-            return Fault("some rows stay wrong", text)
+        if not can_learn and weights is not None:
+            if np.all(weights == trials.get_weights(3 * probe, self.interpretation)):
+                # More visits change nothing, so the cause is not the loop or its stop test.
+                text += " But a misclassified row gets no update, even when the rows are repeated."
+                return Fault("some rows stay wrong", text)
         if len(used_rows) == len(endless_updates) and (len(used_rows) > 2 or not can_learn):
             text += " But even on inseparable data, no row is used twice."
             return Fault(

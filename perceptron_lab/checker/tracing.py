@@ -105,6 +105,12 @@ class Tracer:
             time -= 1
         return self.lines[time]
 
+    def _find_reset(self, b_changes: list[Change]) -> list[Change]:
+        """Return the change that set b to 0 beside another line's update, if exactly one did."""
+        line_count = len({self.lines[change.time] for change in b_changes})
+        resets = [change for change in b_changes if change.value == 0]
+        return resets if line_count > 1 and len(resets) == 1 else []
+
     def list_updates(
         self, variables: list[Variable], layout: Layout, max_duration: int = TRACE_LENGTH
     ) -> list[Update]:
@@ -145,9 +151,7 @@ class Tracer:
             w_changes = [change for change in group if change.component < 2]
             w_lines = list(map(self.find_line, w_changes))
             own_b_changes = [change for change in group if change.component == 2]
-            has_two_b_lines = len({self.lines[change.time] for change in own_b_changes}) > 1
-            resets = [change for change in own_b_changes if change.value == 0 and has_two_b_lines]
-            resets = resets if len(resets) == 1 else []  # with two, either may be the update
+            resets = self._find_reset(own_b_changes)
             candidates = resets or own_b_changes or b_changes[:1]
             b_line = self.find_line(candidates[-1], layout.bias_sign) if candidates else None
             if time < TRACE_LENGTH - 100:  # a later update may be incomplete

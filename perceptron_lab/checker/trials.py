@@ -135,7 +135,7 @@ class Trials:
         return self.updates[probe, interpretation]
 
     def list_all_updates(
-        self, interpretation: Interpretation, probes: list[Probe] = RULE_PROBES
+        self, interpretation: Interpretation, probes: list[Probe]
     ) -> list[CheckedUpdate]:
         return [*self.list_updates(probe, interpretation) for probe in probes]
 

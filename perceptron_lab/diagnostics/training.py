@@ -118,8 +118,12 @@ def _try_shuffling(context: DiagnosisContext) -> Trial | None:
     """If the samples are grouped by class, each epoch favours the last one. Try a random order."""
     model, y = context.model, context.y
     options = model.get_params() if hasattr(model, "get_params") else {}
-    change = {"order": "shuffle"} if options.get("order") == "fixed" else {"shuffle": True}
-    if options.get("order") != "fixed" and options.get("shuffle") is not False:
+    change: dict[str, object]
+    if options.get("order") == "fixed":
+        change = {"order": "shuffle"}
+    elif options.get("shuffle") is False:  # scikit-learn's option
+        change = {"shuffle": True}
+    else:
         return None
     change_count = _count_label_changes(y)
     fractions = np.unique(y, return_counts=True)[1] / len(y)

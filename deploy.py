@@ -20,16 +20,10 @@ from wsgiref.types import WSGIApplication
 
 import numpy as np
 
+from perceptron_lab.edits import PREDICTION_METHODS, TRAINING_METHODS, is_edited
 from perceptron_lab.messages import describe_copied_class
-from perceptron_lab.perceptron import (
-    PREDICTION_METHODS,
-    TRAINING_METHODS,
-    Classifier,
-    Perceptron,
-    check_classes,
-    check_numbers,
-    check_weights,
-)
+from perceptron_lab.perceptron import Classifier, Perceptron, check_numbers
+from perceptron_lab.provenance import get_training_class
 from perceptron_lab.variants import KernelPerceptron, MulticlassPerceptron
 lazy from perceptron_lab.cli import server
 
@@ -71,9 +65,11 @@ def save(model: Classifier, path: FilePath) -> None:
             "class, use np.savez(path, w=w, b=b). For a pipeline, fold its scaler into w and b "
             "with Standardiser.unscale."
         )
-    check_weights(model)
-    loaded_class = MulticlassPerceptron if model.is_multiclass else Perceptron
-    if isinstance(model, KernelPerceptron) or model.is_edited(*PREDICTION_METHODS):
+    if not hasattr(model, "w"):
+        raise ValueError("model is not fitted, so it has no weights to save. Call fit(X, y) first.")
+    model.check_weights()
+    loaded_class = MulticlassPerceptron if np.ndim(model.w) == 2 else Perceptron
+    if isinstance(model, KernelPerceptron) or is_edited(model, *PREDICTION_METHODS):
         raise ValueError(
             f"model is a {class_name} with its own prediction, so it cannot be saved. The file "
             f"holds only weights, for the unedited methods {', '.join(PREDICTION_METHODS)}."
@@ -84,10 +80,10 @@ def save(model: Classifier, path: FilePath) -> None:
     option_names = [name for name in loaded_class().get_params() if hasattr(model, name)]
     about["options"] = {name: getattr(model, name) for name in option_names}
     has_plain_loop = getattr(type(model), "learn", None) is Perceptron.learn
-    if has_plain_loop and not model.is_edited(*TRAINING_METHODS):
+    if has_plain_loop and not is_edited(model, *TRAINING_METHODS):
         class_name = loaded_class.__name__
-    about["training_class"] = model.training_class_ or class_name
-    arrays: dict[str, Any] = {"w": model.w, "b": model.b, "classes": check_classes(model)}
+    about["training_class"] = get_training_class(model) or class_name
+    arrays: dict[str, Any] = {"w": model.w, "b": model.b, "classes": model.check_classes()}
     file = io.BytesIO()
     try:
         about_json = json.dumps(about, default=lambda numpy_value: numpy_value.tolist())

@@ -1,21 +1,18 @@
 """The perceptron: a linear classifier that updates w and b on each misclassified sample.
 
-`train` is the whole algorithm. `Classifier` predicts from w and b. `Perceptron` adds the same
-training with options: to change its rule, edit `is_mistake` or `update`. The rest of the file is
-speed, scikit-learn's conventions and input validation.  [A 3, 4.2; B 2, 3, 6.1]
+`train` is the whole algorithm. `Perceptron` is the same algorithm with options, in four parts:
+`Neuron` scores a sample, `Learner` trains, `Classifier` predicts, and `Perceptron` joins them and
+validates the input. To change the rule, edit `is_mistake` or `update`.  [A 3, 4.2; B 2, 3, 6.1]
 """
 
-import ast
 import inspect
 import math
 import warnings
-import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import KW_ONLY, dataclass
 from numbers import Real
-from types import CodeType
-from typing import Any, NamedTuple, Self, cast
+from typing import Any, ClassVar, NamedTuple, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -74,15 +71,16 @@ Numbers = float | np.ndarray  # a label or a score: of one sample, or of many
 Mask = bool | np.ndarray
 
 
-class Classifier:
-    """Prediction from the weights w and the bias b, which all the models share."""
+class Neuron:
+    """The weights w and the bias b, which give a sample its score."""
 
     w: np.ndarray  # `fit` sets w and b. You may also set them by hand
     b: float = 0.0
-    classes_ = np.array([-1, 1])  # the labels: (negative, positive)
     tie = "positive"
-    linear = True  # False if the decision boundary is curved
-    is_multiclass = False  # True if w has one row per class
+    errors_: list[int] = []  # training sets these. `Perceptron` explains the first three
+    error_counts_: list[int] = []
+    converged_ = False
+    ones_columns_: list[int] = []  # the indices of the features that were all ones
 
     def scores(self, X: np.ndarray) -> np.ndarray:
         """Step 1: return the score z of each sample. X is not validated.  [B 2.1]
@@ -102,43 +100,6 @@ class Classifier:
         """
         return z >= 0 if self.tie == "positive" else z > 0
 
-    def decision_function(self, X: ArrayLike) -> np.ndarray:
-        """Validate X, and return its scores.  [A 2.3; B 2.1]
-
-        >>> model = Perceptron()
-        >>> model.w, model.b = np.array([1, 1]), -3
-        >>> model.decision_function([[2, 2], [0, 1]]).tolist()
-        [1.0, -2.0]
-        >>> model.decision_function([[2, 2, 2]])
-        Traceback (most recent call last):
-        ValueError: X has shape (1, 3); expected samples of 2 features, as in fit.
-        """
-        return compute_finite_scores(self, check_prediction_input(self, X))
-
-    def predict(self, X: ArrayLike) -> np.ndarray:
-        """Return the label of each sample in X, or of a single sample.  [A 4.2]
-
-        >>> model = Perceptron()
-        >>> model.w, model.b = np.array([1, 1]), -3
-        >>> model.predict([[2, 2], [0, 1]]).tolist(), model.predict([2, 2]).tolist()
-        ([1, -1], 1)
-        """
-        z = self.decision_function(X)
-        return check_classes(self).take(self.is_positive(z))
-
-    def score(self, X: ArrayLike, y: ArrayLike) -> float:
-        """Return the accuracy: the fraction of the samples X that get their label y.  [B 4.3]
-
-        >>> model = Perceptron()
-        >>> model.w, model.b = np.array([1]), 0
-        >>> model.score([[-2], [-1], [1], [2]], [-1, 1, 1, 1])  # only X[1] is misclassified
-        0.75
-        """
-        predictions = np.atleast_1d(self.predict(X))
-        labels = check_labels(y, len(predictions))
-        check_known_labels(np.unique(labels[predictions != labels]), check_classes(self))
-        return float(np.mean(predictions == labels))
-
     def count_errors(self, X: np.ndarray, y: np.ndarray) -> int:
         """Return the number of misclassified samples. Here each label in y is +1 or -1."""
         return self.count_wrong_scores(self.scores(X), y)
@@ -146,93 +107,10 @@ class Classifier:
     def count_wrong_scores(self, z: np.ndarray, y: np.ndarray) -> int:
         return int(np.count_nonzero((y > 0) != self.is_positive(z)))
 
-    def count_features(self) -> int:
-        return np.shape(self.w)[-1]
-
-    def is_edited(self, *method_names: str) -> bool:
-        """Return whether any of these methods may differ from the code that this project ships.
-
-        Parameters
-        ----------
-        *method_names : str
-            Each may be edited in its file, overridden, patched, or set on this model.
-
-        Examples
-        --------
-        >>> model = Perceptron()
-        >>> model.update = print
-        >>> model.is_edited("update"), model.is_edited("is_mistake")
-        (True, False)
-        """
-        model_class = type(self)
-        for name in method_names:
-            method = getattr(self, name, None)  # vars(self) would slow down all attribute access
-            if getattr(method, "__self__", None) is not self:
-                return True
-            if getattr(method, "__func__", None) is not getattr(model_class, name, None):
-                return True
-            for parent_class in model_class.__mro__[:-1]:
-                if function := parent_class.__dict__.get(name):
-                    code = getattr(function, "__code__", None)
-                    if code is None or code.co_name != name or not is_shipped_code(code):
-                        return True
-        return False
-
-    # What training records. The docstring of `Perceptron` describes the first three.
-    errors_: list[int] = []
-    error_counts_: list[int] = []
-    converged_ = False
-    columns_: list[object] | None = None  # the feature names, if X had any
-    ones_columns_: list[int] = []  # the indices of the features that were all ones
-    fingerprint_: tuple[int, np.ndarray] | None = None  # the sample count, and a few checksums
-    training_class_: str | None = None  # in a loaded model, if another rule trained it
-
 
 @dataclass(eq=False, repr=False)  # generates __init__ from the options below
-class Perceptron(Classifier):
-    """A linear classifier for two classes, which learns from its mistakes.  [A 4.2; B 3.1]
-
-    Parameters
-    ----------
-    learning_rate : float
-        eta, the size of an update.  [A 3.3]
-    max_iter : int
-        The maximum number of epochs (passes over the samples).
-    init_scale : float
-        The standard deviation of the random initial weights. 0 starts from zero.  [A 3.2]
-    fit_bias : bool
-        Whether to learn b. Use False if X has a column of ones, as in article A.
-    order : {"fixed", "shuffle", "random_mistake"}
-        Visit the samples as given, or in a new random order in each epoch. With "random_mistake",
-        each epoch is one update, on a mistake that is picked at random.
-    margin : float or None
-        If it is a number, a sample is a mistake when y * z <= margin. Most books use 0.
-    tie : {"positive", "negative"}
-        The class that a score of exactly 0 predicts.
-    decay : bool
-        Whether to divide eta by sqrt(epoch + 1).  [B 6.1]
-    random_state : int or None
-        The seed of the initial weights and of the order. None uses np.random.
-
-    Attributes
-    ----------
-    w, b : ndarray, float
-        The weights and the bias. `coef_` and `intercept_` are scikit-learn's forms of them.
-    classes_ : ndarray
-        The labels: (negative, positive).
-    errors_ : list of int
-        The number of mistakes in each epoch. `n_iter_` is the number of epochs.
-    error_counts_ : list of int
-        With "random_mistake", the misclassified samples at the start and after each update.
-    converged_ : bool
-        If True, every training sample is classified correctly.
-
-    Examples
-    --------
-    >>> model = Perceptron(learning_rate=1, init_scale=0).fit([[-1], [1]], ["cold", "hot"])
-    >>> model.decision_function([[-5], [5]]).tolist(), model.predict([[-5], [5]]).tolist()
-    ([-6.0, 4.0], ['cold', 'hot'])
-    """
+class Learner(Neuron):
+    """The learning rule, and the loop that applies it. `Perceptron` explains the options."""
 
     learning_rate: float = 0.01
     max_iter: int = 1000
@@ -282,7 +160,8 @@ class Perceptron(Classifier):
         >>> list(model.learn(X, y, epochs=9)), model.errors_
         ([1, 0, 0], [1, 1, 1, 0])
         """
-        samples = convert_to_row_major(X)
+        samples = np.ascontiguousarray(X)  # a data frame is stored by column, which is slow
+        samples.setflags(write=False)
         for _ in range(epochs):
             eta = self.rate(epoch=len(self.errors_))
             self.errors_.append(0)
@@ -294,6 +173,28 @@ class Perceptron(Classifier):
                     yield row
             if self.errors_[-1] == 0:
                 break
+
+    def iter_scored_rows(
+        self, X: np.ndarray, y: np.ndarray, original_X: np.ndarray
+    ) -> Iterator[tuple[int, Numbers]]:
+        """Yield each row of one epoch with its current score. Correct rows may be omitted."""
+        if self.order == "random_mistake":
+            yield from self._iter_random_mistake(X, y)
+        else:
+            rows: Iterable[int] = range(len(y))
+            if self.order == "shuffle":
+                self.permutation_ = self.get_random_state().permutation(len(y))
+                rows = self.permutation_.data
+            if self._uses_blocks:
+                rows = blocks.omit_correct_rows(self, X, y, rows)
+            for row in rows:
+                yield row, self.convert_score(self.scores(X[row]))
+        if self.errors_[-1] == 0:  # `predict` scores all rows at once, which may round differently
+            self.converged_ = self.count_errors(original_X, y) == 0
+            if not self.converged_:
+                z = self.scores(original_X)
+                for row in self.find_mistakes(y, z)[:1].tolist():
+                    yield row, z[row]
 
     def rate(self, epoch: int) -> float:
         """Return the learning rate eta for `epoch`, which is counted from 0.  [B 6.1]
@@ -349,15 +250,8 @@ class Perceptron(Classifier):
     def steps(self, X: ArrayLike, y: ArrayLike, **fit_options: Any) -> Iterator["Step"]:
         """Train as `fit` does, but yield a Step after each update, and emit no warnings.  [A 2.1]
 
-        Parameters
-        ----------
-        X, y : array-like
-            The samples, one per row, and their labels.
-        **fit_options
-            `classes`, `w0` and `b0`, as in `fit`.
+        X and y are as in `fit`, and `fit_options` are its `classes`, `w0` and `b0`.
 
-        Examples
-        --------
         >>> for step in Perceptron(learning_rate=1).steps([[2], [-1]], [1, -1], w0=[-3]):
         ...     print(step)
         Step(epoch=0, row=0, w=array([-1.]), b=1.0)
@@ -371,15 +265,8 @@ class Perceptron(Classifier):
     def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
         """Online learning: train for one more epoch on X, from the current weights.  [B 3.2]
 
-        Parameters
-        ----------
-        X, y : array-like
-            The samples, one per row, and their labels.
-        classes : list of labels, optional
-            Every label, in any order, in case y lacks one. The larger label is positive.
+        If y lacks a label, list all of them in `classes`. The larger label is positive.
 
-        Examples
-        --------
         >>> model = Perceptron(learning_rate=1, init_scale=0)
         >>> model.partial_fit([[2]], ["no"], classes=("yes", "no")).w.tolist()
         [-2.0]
@@ -393,72 +280,26 @@ class Perceptron(Classifier):
         for _ in self.learn(X, y, epochs):
             pass
 
-    # That is the whole perceptron. This part is for speed: it scores samples in blocks.
+    # That is the whole of training. These are its details.
 
-    _min_block_interval = 5  # with fewer samples than this between mistakes, blocks are slower
+    initialise_training: ClassVar[Callable[..., tuple[np.ndarray, np.ndarray]]]  # in `Perceptron`
+    resume_training: ClassVar[Callable[..., tuple[np.ndarray, np.ndarray]]]
+    convert_score: ClassVar[Any] = float  # Python's floats are faster than NumPy's
+    expects_to_converge = True  # so `fit` warns if it does not
+    _generator = None
     _uses_blocks = False
 
-    def iter_scored_rows(
-        self, X: np.ndarray, y: np.ndarray, original_X: np.ndarray
-    ) -> Iterator[tuple[int, Numbers]]:
-        """Yield each row of one epoch with its current score. Correct rows may be omitted."""
-        if self.order == "random_mistake":
-            z = self.scores(X)
-            mistakes = self.find_mistakes(y, z)
-            if len(self.error_counts_) < len(self.errors_):  # a pocket has counted already
-                are_errors = self._uses_blocks and not self.margin and np.count_nonzero(z) == z.size
-                error_count = len(mistakes) if are_errors else self.count_wrong_scores(z, y)
-                self.error_counts_.append(error_count)
-            for row in self.get_random_state().permutation(mistakes)[:1].tolist():
-                yield row, z[row]
-                if len(self.error_counts_) == len(self.errors_) == self.max_iter:  # the last one
-                    self.error_counts_.append(self.count_errors(X, y))
-        elif self.order == "shuffle":
-            self.permutation_ = self.get_random_state().permutation(len(y))
-            chunk_size = 1 + 100_000 // X.shape[1]  # a copied chunk fits in the processor's cache
-            for start in range(0, len(y), chunk_size):
-                rows = self.permutation_[start : start + chunk_size]
-                yield from self._score_in_blocks(rows.data, X.take(rows, axis=0), y.take(rows))
-        else:
-            yield from self._score_in_blocks(range(len(y)), X, y)
-        if self.errors_[-1] == 0:  # rounding depends on the block, so now score as predict does
-            self.converged_ = self.count_errors(original_X, y) == 0
-            if not self.converged_:
-                z = self.scores(original_X)
-                for row in self.find_mistakes(y, z)[:1].tolist():
-                    yield row, z[row]
-
-    def _score_in_blocks(
-        self, rows: Sequence[int], X: np.ndarray, y: np.ndarray
-    ) -> Iterator[tuple[int, Numbers]]:
-        """Score samples singly while mistakes are frequent, and in blocks while they are rare."""
-        convert_score = np.asarray if self.is_multiclass else float  # Python's floats are faster
-        errors, sample_count = self.errors_, len(y)
-        block_size = 1 + 8192 // self.w.size
-        max_interval = MAX_BLOCK_SCORES * X.shape[1] // self.w.size
-        start = 0
-        interval = 0  # an estimate of the number of samples between mistakes
-        if len(errors) > 1:
-            interval = min(sample_count // (errors[-2] + 1), max_interval)
-        while start < sample_count:
-            if interval < self._min_block_interval or not self._uses_blocks:
-                stop, previous_count = start + 16, errors[-1]
-                for row, x in zip(rows[start:stop], X[start:stop]):
-                    yield row, convert_score(self.scores(x))
-                start = stop
-                interval = 16 // (errors[-1] - previous_count + 1)
-                continue
-            stop = start + block_size + interval // 2  # this affects only the speed
-            z = self.scores(X[start:stop])
-            mistakes = self.find_mistakes(y[start:stop], z)
-            if mistakes.size:
-                offset = mistakes.item(0)
-                yield rows[start + offset], convert_score(z[offset])  # later scores are now stale
-                start += offset + 1
-                interval = (interval + offset) // 2
-            else:
-                interval = min(interval + stop - start, max_interval)
-                start = stop
+    def _iter_random_mistake(self, X: np.ndarray, y: np.ndarray) -> Iterator[tuple[int, Numbers]]:
+        """Yield one mistake, picked at random, if there is any. Record `error_counts_`."""
+        z = self.scores(X)
+        mistakes = self.find_mistakes(y, z)
+        if len(self.error_counts_) < len(self.errors_):  # a pocket has counted already
+            is_same = self._uses_blocks and not self.margin and np.count_nonzero(z) == z.size
+            self.error_counts_.append(len(mistakes) if is_same else self.count_wrong_scores(z, y))
+        for row in self.get_random_state().permutation(mistakes)[:1].tolist():
+            yield row, z[row]
+            if len(self.error_counts_) == len(self.errors_) == self.max_iter:  # the last one
+                self.error_counts_.append(self.count_errors(X, y))
 
     def find_mistakes(self, y: np.ndarray, z: np.ndarray) -> np.ndarray:
         """Return the indices of the mistakes among the labels y and the scores z."""
@@ -468,10 +309,215 @@ class Perceptron(Classifier):
         pairs = zip(y.tolist(), z.copy())  # an edited rule gets one sample, and may change its z
         return np.flatnonzero([bool(self.is_mistake(label, score)) for label, score in pairs])
 
-    # This part prepares for training, and reports on it.
+    def get_random_state(self) -> np.random.RandomState:
+        """Return the random generator. It is created lazily: seeding a RandomState is slow."""
+        if self._generator is None and self.random_state is not None:
+            self._generator = np.random.RandomState(self.random_state)
+        return self._generator or cast(np.random.RandomState, np.random)
 
-    expects_to_converge = True  # so `fit` warns if it does not
-    _generator = None
+    def _emit_warnings(self, X: np.ndarray, y: np.ndarray) -> None:
+        if self.fit_bias and self.ones_columns_:
+            message = "A column of ones and b are two biases. To have one, set fit_bias=False."
+            warnings.warn(message, stacklevel=3)
+        if self.expects_to_converge and not self.converged_:
+            error_count, mistake_count = self.count_errors(X, y), self.errors_[-1]
+            message = (
+                f"Not converged after {len(self.errors_)} epochs. Misclassified training samples: "
+                f"{error_count} of {len(y)}. In the last epoch, is_mistake was true for "
+                f"{mistake_count}."
+            )
+            if error_count and mistake_count:
+                message += " This is harmless if you meant to stop there. If not, standardise X or "
+                message += "raise max_iter. Or the classes may not be separable by this model."
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+
+
+class Classifier(Neuron):
+    """Prediction from the weights w and the bias b, which all the models share."""
+
+    classes_ = np.array([-1, 1])  # the labels: (negative, positive)
+    columns_: list[object] | None = None  # the feature names, if X had any
+
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        """Validate X, and return its scores.  [A 2.3; B 2.1]
+
+        >>> model = Perceptron()
+        >>> model.w, model.b = np.array([1, 1]), -3
+        >>> model.decision_function([[2, 2], [0, 1]]).tolist()
+        [1.0, -2.0]
+        >>> model.decision_function([[2, 2, 2]])
+        Traceback (most recent call last):
+        ValueError: X has shape (1, 3); expected samples of 2 features, as in fit.
+        """
+        return self.compute_finite_scores(self.check_prediction_input(X))
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """Return the label of each sample in X, or of a single sample.  [A 4.2]
+
+        >>> model = Perceptron()
+        >>> model.w, model.b = np.array([1, 1]), -3
+        >>> model.predict([[2, 2], [0, 1]]).tolist(), model.predict([2, 2]).tolist()
+        ([1, -1], 1)
+        """
+        z = self.decision_function(X)
+        return self.check_classes().take(self.is_positive(z))
+
+    def score(self, X: ArrayLike, y: ArrayLike) -> float:
+        """Return the accuracy: the fraction of the samples X that get their label y.  [B 4.3]
+
+        >>> model = Perceptron()
+        >>> model.w, model.b = np.array([1]), 0
+        >>> model.score([[-2], [-1], [1], [2]], [-1, 1, 1, 1])  # only X[1] is misclassified
+        0.75
+        """
+        predictions = np.atleast_1d(self.predict(X))
+        labels = check_labels(y, len(predictions))
+        check_known_labels(np.unique(labels[predictions != labels]), self.check_classes())
+        return float(np.mean(predictions == labels))
+
+    # This part follows scikit-learn's conventions.
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Return the options by name. `deep` is scikit-learn's, and has no effect.
+
+        >>> Perceptron(max_iter=5).get_params()["max_iter"]
+        5
+        """
+        return {name: getattr(self, name) for name in get_default_options(type(self))}
+
+    def set_params(self, **options: object) -> Self:
+        """Change `options` by name, and return the model.
+
+        >>> Perceptron().set_params(order="shuffle")
+        Perceptron(order='shuffle')
+        """
+        for name in options:
+            check_choice("An option's name", name, list(get_default_options(type(self))))
+        for name, value in options.items():
+            setattr(self, name, value)
+        return self
+
+    @property
+    def coef_(self) -> np.ndarray:
+        """w as a read-only matrix. `intercept_` is b, and `n_iter_` the number of epochs.
+
+        >>> model = Perceptron(learning_rate=1, init_scale=0).fit([[-1], [1]], [-1, 1])
+        >>> model.coef_.tolist(), model.intercept_.tolist(), model.n_iter_
+        ([[1.0]], [-1.0], 2)
+        """
+        return check_numbers(np.atleast_2d(self.w), "w")
+
+    @property
+    def intercept_(self) -> np.ndarray:
+        return check_numbers(np.atleast_1d(self.b), "b")
+
+    @property
+    def n_iter_(self) -> int:
+        return len(self.errors_)
+
+    @property
+    def n_features_in_(self) -> int:
+        return np.shape(self.w)[-1]
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "w")
+
+    def __sklearn_tags__(self) -> object:
+        from sklearn import utils  # only scikit-learn calls this method
+
+        return utils.Tags(
+            "classifier",
+            utils.TargetTags(required=True),
+            classifier_tags=utils.ClassifierTags(multi_class=False),
+            input_tags=utils.InputTags(sparse=True),
+        )
+
+    def __repr__(self) -> str:
+        changed_options = []
+        for name, default in get_default_options(type(self)).items():
+            if repr(getattr(self, name, default)) != repr(default):
+                changed_options.append(f"{name}={getattr(self, name)!r}")
+        return f"{type(self).__name__}({', '.join(changed_options)})"
+
+    # This part validates X, and the attributes, which may have been set by hand.
+
+    def check_prediction_input(self, X: ArrayLike) -> np.ndarray:
+        """Return X as floats, if it holds one or more samples that the model can score."""
+        if not hasattr(self, "w"):
+            raise ValueError("This model is not fitted. Call fit(X, y) first.")
+        self.check_weights()
+        check_choice("tie", self.tie, ["positive", "negative"])
+        samples = check_numbers(X)
+        check_columns(samples, get_column_names(X), self.n_features_in_, self.columns_)
+        return samples
+
+    def compute_finite_scores(self, X: np.ndarray) -> np.ndarray:
+        with np.errstate(all="ignore"):
+            z = self.scores(X[None] if X.ndim == 1 else X)
+        if np.count_nonzero(np.isfinite(z)) < z.size:  # faster than .all()
+            raise ValueError("The scores overflow. Scale X down, and check that w is finite.")
+        return z[0] if X.ndim == 1 else z
+
+    def check_weights(self) -> None:
+        w_shape = np.shape(self.w)
+        if len(w_shape) != 1:
+            raise ValueError(f"w has shape {w_shape}; expected 1 dimension: use np.ravel(w).")
+        if not isinstance(self.b, float) and np.shape(self.b) not in [(), (1,)]:
+            raise ValueError(f"b has shape {np.shape(self.b)}; expected one number.")
+
+    def check_classes(self) -> np.ndarray:
+        classes = np.asarray(self.classes_)
+        class_count = 2 if np.ndim(self.w) == 1 else len(self.w)
+        if classes.shape != (class_count,):
+            raise ValueError(f"classes_ is {classes.tolist()}; expected {class_count} labels.")
+        return classes
+
+
+@dataclass(eq=False, repr=False)
+class Perceptron(Learner, Classifier):
+    """A linear classifier for two classes, which learns from its mistakes.  [A 4.2; B 3.1]
+
+    Parameters
+    ----------
+    learning_rate : float
+        eta, the size of an update.  [A 3.3]
+    max_iter : int
+        The maximum number of epochs (passes over the samples).
+    init_scale : float
+        The standard deviation of the random initial weights. 0 starts from zero.  [A 3.2]
+    fit_bias : bool
+        Whether to learn b. Use False if X has a column of ones, as in article A.
+    order : {"fixed", "shuffle", "random_mistake"}
+        Visit the samples as given, or in a new random order in each epoch. With "random_mistake",
+        each epoch is one update, on a mistake that is picked at random.
+    margin : float or None
+        If it is a number, a sample is a mistake when y * z <= margin. Most books use 0.
+    tie : {"positive", "negative"}
+        The class that a score of exactly 0 predicts.
+    decay : bool
+        Whether to divide eta by sqrt(epoch + 1).  [B 6.1]
+    random_state : int or None
+        The seed of the initial weights and of the order. None uses np.random.
+
+    Attributes
+    ----------
+    w, b : ndarray, float
+        The weights and the bias. `coef_` and `intercept_` are scikit-learn's forms of them.
+    classes_ : ndarray
+        The labels: (negative, positive).
+    errors_ : list of int
+        The number of mistakes in each epoch. `n_iter_` is the number of epochs.
+    error_counts_ : list of int
+        With "random_mistake", the misclassified samples at the start and after each update.
+    converged_ : bool
+        If True, every training sample is classified correctly.
+
+    Examples
+    --------
+    >>> model = Perceptron(learning_rate=1, init_scale=0).fit([[-1], [1]], ["cold", "hot"])
+    >>> model.decision_function([[-5], [5]]).tolist(), model.predict([[-5], [5]]).tolist()
+    ([-6.0, 4.0], ['cold', 'hot'])
+    """
 
     def initialise_training(
         self,
@@ -492,25 +538,21 @@ class Perceptron(Classifier):
         record_training_data(self, samples, get_column_names(X), classes)
         self.w, self.b = w.copy(), copy(b)
         self.w0_, self.b0_ = w, b
-        self._uses_blocks = not self.is_edited(*BLOCK_METHODS)
+        self._uses_blocks = blocks is not None and blocks.enable_blocks(self, samples)
         return samples, y
 
     def resume_training(
         self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None
     ) -> tuple[np.ndarray, np.ndarray]:
         """Like `initialise_training`, but keep the current weights, if there are any."""
-        if self.training_class_:
-            raise ValueError(
-                f"This model was trained as {self.training_class_}, and its file does not hold "
-                "that rule. To train on from its weights, call fit(X, y, w0=model.w, b0=model.b, "
-                "classes=model.classes_) on the model that you choose."
-            )
+        if provenance:
+            provenance.check_resumable(self)
         if classes is not None:
             classes = np.array(sorted(set(check_labels(classes, name="classes").tolist())))
         if not hasattr(self, "w"):
             return self.initialise_training(X, y, classes)
         if "classes_" in vars(self):  # keep their order, which gives the weights their meaning
-            known_classes = check_classes(self).tolist()
+            known_classes = self.check_classes().tolist()
             if classes is not None and classes.tolist() != sorted(known_classes):
                 raise ValueError(f"classes was {known_classes}. To change it, call fit.")
             classes = self.classes_
@@ -518,13 +560,13 @@ class Perceptron(Classifier):
             return self.initialise_training(X, y, classes, self.w, self.b)
         self.check_options()
         samples = check_X(X)
-        check_columns(samples, get_column_names(X), self.count_features(), self.columns_)
+        check_columns(samples, get_column_names(X), self.n_features_in_, self.columns_)
         y, _ = self.encode_labels(y, len(samples), classes)
         self.w, self.b = np.array(self.w, dtype=float), copy(self.b)  # the caller may keep the old
-        self.ones_columns_ = [j for j in self.ones_columns_ if (samples[:, j] == 1).all()]
-        self.fingerprint_, self.converged_ = None, False
-        self.error_counts_ = list(self.error_counts_)
-        self._uses_blocks = len(samples) > 1 and not self.is_edited(*BLOCK_METHODS)
+        self.error_counts_, self.converged_ = list(self.error_counts_), False
+        if provenance:
+            provenance.record_next_batch(self, samples)
+        self._uses_blocks = blocks is not None and blocks.enable_blocks(self, samples)
         return samples, y
 
     def encode_labels(
@@ -535,16 +577,14 @@ class Perceptron(Classifier):
     def check_initial_weights(
         self, w0: ArrayLike | None, b0: ArrayLike, feature_count: int, class_count: int
     ) -> tuple[np.ndarray, Any]:
-        """Return w0 and b0 as floats. A multiclass model has one of each per class."""
-        b_shape = (class_count,) if self.is_multiclass else ()
-        w_shape = (*b_shape, feature_count)
-        w = np.zeros(w_shape) if w0 is None else check_numbers(w0, "w0").copy()
+        w = np.zeros(feature_count) if w0 is None else check_numbers(w0, "w0").copy()
         b = check_numbers(b0, "b0")
-        if w.shape != w_shape:
-            raise ValueError(f"w0 has shape {w.shape}; expected {w_shape}, one weight per feature.")
-        if b.shape not in [(), b_shape]:
-            raise ValueError(f"b0 has shape {b.shape}; expected {b_shape or 'one number'}.")
-        return w, b + np.zeros(b_shape) if self.is_multiclass else float(b)
+        if w.shape != (feature_count,):
+            expected = f"{(feature_count,)}, one weight per feature"
+            raise ValueError(f"w0 has shape {w.shape}; expected {expected}.")
+        if b.shape != ():
+            raise ValueError(f"b0 has shape {b.shape}; expected one number.")
+        return w, float(b)
 
     def check_options(self) -> None:
         check_range("learning_rate", self.learning_rate)
@@ -556,94 +596,6 @@ class Perceptron(Classifier):
         check_choice("tie", self.tie, ["positive", "negative"])
         check_choice("decay", self.decay, [True, False])
         check_range("random_state", self.random_state or 0, 0, 2**32 - 1, integer=True)
-
-    def get_random_state(self) -> np.random.RandomState:
-        """Return the random generator. It is created lazily: seeding a RandomState is slow."""
-        if self._generator is None and self.random_state is not None:
-            self._generator = np.random.RandomState(self.random_state)
-        return self._generator or cast(np.random.RandomState, np.random)
-
-    def _emit_warnings(self, X: np.ndarray, y: np.ndarray) -> None:
-        if self.fit_bias and self.ones_columns_:
-            message = "A column of ones and b are two biases. To have one, set fit_bias=False."
-            warnings.warn(message, stacklevel=3)
-        if self.expects_to_converge and not self.converged_:
-            error_count, mistake_count = self.count_errors(X, y), self.errors_[-1]
-            message = (
-                f"Not converged after {self.n_iter_} epochs. Misclassified training samples: "
-                f"{error_count} of {len(y)}. In the last epoch, is_mistake was true for "
-                f"{mistake_count}."
-            )
-            if error_count and mistake_count:
-                message += " This is harmless if you meant to stop there. If not, standardise X or "
-                message += "raise max_iter. Or the classes may not be separable by this model."
-            warnings.warn(message, ConvergenceWarning, stacklevel=3)
-
-    # This part follows scikit-learn's conventions. The other models reuse it.
-
-    def get_params(self: Classifier, deep: bool = True) -> dict[str, Any]:
-        """Return the options by name. `deep` is scikit-learn's, and has no effect.
-
-        >>> Perceptron(max_iter=5).get_params()["max_iter"]
-        5
-        """
-        return {name: getattr(self, name) for name in get_default_options(type(self))}
-
-    def set_params[Model](self: Model, **options: object) -> Model:
-        """Change `options` by name, and return the model.
-
-        >>> Perceptron().set_params(order="shuffle")
-        Perceptron(order='shuffle')
-        """
-        for name in options:
-            check_choice("An option's name", name, list(get_default_options(type(self))))
-        for name, value in options.items():
-            setattr(self, name, value)
-        return self
-
-    @property
-    def coef_(self: Classifier) -> np.ndarray:
-        """w as a read-only matrix. `intercept_` is b, and `n_iter_` the number of epochs.
-
-        >>> model = Perceptron(learning_rate=1, init_scale=0).fit([[-1], [1]], [-1, 1])
-        >>> model.coef_.tolist(), model.intercept_.tolist(), model.n_iter_
-        ([[1.0]], [-1.0], 2)
-        """
-        if not self.linear:
-            raise AttributeError("Only a linear model has coef_.")
-        return check_numbers(np.atleast_2d(self.w), "w")
-
-    @property
-    def intercept_(self: Classifier) -> np.ndarray:
-        return check_numbers(np.atleast_1d(self.b), "b")
-
-    @property
-    def n_iter_(self: Classifier) -> int:
-        return len(self.errors_)
-
-    @property
-    def n_features_in_(self: Classifier) -> int:
-        return self.count_features()
-
-    def __sklearn_is_fitted__(self: Classifier) -> bool:
-        return hasattr(self, "w")
-
-    def __sklearn_tags__(self: Classifier) -> object:
-        from sklearn import utils  # only scikit-learn calls this method
-
-        return utils.Tags(
-            "classifier",
-            utils.TargetTags(required=True),
-            classifier_tags=utils.ClassifierTags(multi_class=self.is_multiclass),
-            input_tags=utils.InputTags(sparse=True),
-        )
-
-    def __repr__(self: Classifier) -> str:
-        changed_options = []
-        for name, default in get_default_options(type(self)).items():
-            if repr(getattr(self, name, default)) != repr(default):
-                changed_options.append(f"{name}={getattr(self, name)!r}")
-        return f"{type(self).__name__}({', '.join(changed_options)})"
 
 
 class Step(NamedTuple):
@@ -670,7 +622,6 @@ class ConvergenceWarning(UserWarning):
 # Input validation.  [A 5.3]
 
 MAX_CELLS = 250_000_000  # in a dense array that is built for you: 2 GB
-MAX_BLOCK_SCORES = 2_000_000  # in one block of scores: 16 MB
 
 
 def check_X(X: ArrayLike) -> np.ndarray:
@@ -794,45 +745,6 @@ def check_cell_count(name: str, shape: tuple[int, ...]) -> None:
         )
 
 
-def check_weights(model: Classifier) -> None:
-    """Validate the shapes of w and b, which may have been set by hand."""
-    if not hasattr(model, "w"):
-        raise ValueError("This model is not fitted. Call fit(X, y) first.")
-    w_shape = np.shape(model.w)
-    if len(w_shape) != (2 if model.is_multiclass else 1):
-        expected = "one row per class" if model.is_multiclass else "1 dimension: use np.ravel(w)"
-        raise ValueError(f"w has shape {w_shape}; expected {expected}.")
-    if not isinstance(model.b, float) and np.shape(model.b) not in [(), (1,), w_shape[:-1]]:
-        expected_shape = w_shape[:-1] or "one number"
-        raise ValueError(f"b has shape {np.shape(model.b)}; expected {expected_shape}.")
-
-
-def check_classes(model: Classifier) -> np.ndarray:
-    """Return `classes_` as an array. It may have been set by hand."""
-    classes = np.asarray(model.classes_)
-    class_count = len(model.w) if model.is_multiclass else 2
-    if classes.shape != (class_count,):
-        raise ValueError(f"classes_ is {classes.tolist()}; expected {class_count} labels.")
-    return classes
-
-
-def check_prediction_input(model: Classifier, X: ArrayLike) -> np.ndarray:
-    """Return X as floats, if it holds one or more samples that `model` can score."""
-    check_weights(model)
-    check_choice("tie", model.tie, ["positive", "negative"])
-    samples = check_numbers(X)
-    check_columns(samples, get_column_names(X), model.count_features(), model.columns_)
-    return samples
-
-
-def compute_finite_scores(model: Classifier, X: np.ndarray) -> np.ndarray:
-    with np.errstate(all="ignore"):
-        z = model.scores(X[None] if X.ndim == 1 else X)
-    if np.count_nonzero(np.isfinite(z)) < z.size:  # faster than .all()
-        raise ValueError("The scores overflow. Scale X down, and check that w is finite.")
-    return z[0] if X.ndim == 1 else z
-
-
 def convert_to_array(values: Any, name: str) -> np.ndarray:
     if hasattr(values, "toarray"):  # a sparse matrix
         check_cell_count(name, values.shape)
@@ -849,13 +761,6 @@ def convert_to_array(values: Any, name: str) -> np.ndarray:
     return array
 
 
-def convert_to_row_major(X: np.ndarray) -> np.ndarray:
-    """Return X, read-only and contiguous by row. A data frame is stored column by column."""
-    samples = np.ascontiguousarray(X)
-    samples.setflags(write=False)
-    return samples
-
-
 def get_column_names(X: object) -> list[object] | None:
     """Return the column names of a data frame, or of one row of a pandas frame."""
     names = X.axes[-1] if hasattr(X, "axes") else getattr(X, "columns", [])
@@ -866,95 +771,28 @@ def record_training_data(
     model: Classifier, X: np.ndarray, column_names: list[object] | None, classes: np.ndarray
 ) -> None:
     """Clear the model's training history, and record the form of the new data."""
-    fingerprint = len(X), compute_checksums(X[:: 1 + len(X) // 50])
     candidates = (X[:50] == 1).all(axis=0).nonzero()[0].tolist()
-    ones_columns = [j for j in candidates if (X[:, j] == 1).all()]
-    model.fingerprint_, model.ones_columns_ = fingerprint, ones_columns
+    model.ones_columns_ = [j for j in candidates if (X[:, j] == 1).all()]
     model.classes_, model.columns_ = classes, column_names
-    model.errors_, model.error_counts_ = [], []
-    model.converged_, model.training_class_ = False, None
-
-
-def compute_checksums(X: np.ndarray) -> np.ndarray:
-    """Return one number per sample, by which `diagnose` recognises the training set."""
-    return X.dot(np.sqrt(np.arange(2.0, 2 + X.shape[1])))
+    model.errors_, model.error_counts_, model.converged_ = [], [], False
+    if provenance:
+        provenance.record_training_set(model, X)
 
 
 def get_default_options(model_class: type) -> dict[str, object]:
     """Return the default of each option. With **kwargs, a class has its parent's options too."""
     defaults: dict[str, object] = {}
     for parent_class in model_class.__mro__:
-        has_variadic_parameter = False
-        for name, parameter in inspect.signature(parent_class).parameters.items():
-            if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
-                has_variadic_parameter = True
-            else:
-                defaults.setdefault(name, parameter.default)
-        if not has_variadic_parameter:
+        parameters = inspect.signature(parent_class).parameters.values()
+        named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+        for parameter in named:
+            defaults.setdefault(parameter.name, parameter.default)
+        if len(named) == len(parameters):
             break
     return defaults
 
 
-# Detection of edits, so that no fast path or tool assumes the shipped rule. When you edit a method,
-# leave this part as it is.
-
-BLOCK_METHODS = ("scores", "is_positive", "is_mistake", "learn")  # blocks need these unedited
-PREDICTION_METHODS = ("predict", "decision_function", "is_positive", "scores")
-TRAINING_METHODS = ("learn", "is_mistake", "update", "rate")
-SHIPPED_CHECKSUMS = {
-    "Classifier.scores": 2868482053,
-    "Classifier.is_positive": 2720521775,
-    "Classifier.decision_function": 678861317,
-    "Classifier.predict": 2244933745,
-    "Perceptron.is_mistake": 3437589322,
-    "Perceptron.update": 936288582,
-    "Perceptron.learn": 3088457074,
-    "Perceptron.rate": 1856183248,
-    "AveragedPerceptron.learn": 2703243153,
-    "BatchPerceptron.learn": 2468960706,
-    "KernelPerceptron.learn": 3684975428,
-    "KernelPerceptron.scores": 2237519700,
-    "MulticlassPerceptron.scores": 1229491909,
-    "MulticlassPerceptron.is_mistake": 249117451,
-    "MulticlassPerceptron.update": 2052655474,
-    "MulticlassPerceptron.predict": 3884568078,
-    "MulticlassPerceptron.decision_function": 2634087276,
-    "PocketPerceptron.learn": 4278339969,
-}
-_checked_code: dict[int, tuple[CodeType, bool]] = {}  # by id, because hashing code is slow
-
-
-def is_shipped_code(code: CodeType) -> bool:
-    """Return whether `code` was compiled from the text of a shipped method."""
-    if id(code) not in _checked_code:
-        _checked_code[id(code)] = code, has_shipped_text(code)  # keeping it reserves its id
-    return _checked_code[id(code)][1]
-
-
-def has_shipped_text(code: CodeType) -> bool:
-    if code.co_qualname not in SHIPPED_CHECKSUMS:
-        return False
-    try:
-        source = "import math, numpy as np\nclass Model:\n" + inspect.getsource(code)
-        checksum = compute_method_checksum(source)
-        compiled = compile(source, "<method>", "exec")  # the file may not hold the code that runs
-        for _level in ("class", "method"):
-            compiled = [value for value in compiled.co_consts if isinstance(value, CodeType)][-1]
-    except Exception:  # the text is not available, or its lines have moved
-        return False
-    parts = "co_code", "co_consts", "co_names"
-    is_current = all(getattr(code, part) == getattr(compiled, part) for part in parts)
-    return is_current and checksum == SHIPPED_CHECKSUMS[code.co_qualname]
-
-
-def compute_method_checksum(class_source: str) -> int:
-    """Return a checksum of the last method in the source, without its docstring and comments."""
-    class_node: Any = ast.parse(class_source).body[-1]
-    method = class_node.body[-1]
-    if ast.get_docstring(method):
-        del method.body[0]
-    return zlib.crc32(ast.unparse(method).encode())
-
-
-# Read the text now, while the file is as it was imported.
-Perceptron().is_edited(*PREDICTION_METHODS, *TRAINING_METHODS)
+try:  # the package is optional: without it, training is slower, and gives the same weights
+    from perceptron_lab import blocks, provenance
+except ImportError:
+    blocks = provenance = None  # type: ignore[assignment]

@@ -8,6 +8,7 @@ environment variable CI is set.
 import io
 import math
 import pickle
+import re
 import sys
 import traceback
 import warnings
@@ -19,8 +20,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from perceptron_lab import article_a, article_b, datasets, geometry, plotting
+from perceptron_lab import article_a, article_b, datasets, geometry, plotting, textbook
 from perceptron_lab.perceptron import Perceptron, train
+from perceptron_lab.variants import MulticlassPerceptron
 
 QUICK = settings(max_examples=50, deadline=None)
 THOROUGH = settings(max_examples=150, deadline=None)
@@ -178,6 +180,31 @@ def test_the_class_agrees_with_the_plain_function(data, epochs):
     assert get_weights(fit_model(*data, max_iter=epochs)) == [*w, b]
 
 
+@THOROUGH
+@given(seeds, st.integers(2, 30), st.sampled_from([2, 3]), st.booleans(), ties, st.booleans())
+def test_blocks_never_change_an_update(seed, d, class_count, shuffles, tie, has_margin):
+    """This holds even on data with one decimal place, where rounding decides many ties."""
+    generator = np.random.RandomState(seed)
+    X = generator.randint(-2, 3, (200, d))
+    W = generator.randint(-1, 2, (class_count, d))
+    y = (X @ W.T + 0.5 * generator.rand(200, class_count)).argmax(axis=1)  # ties fall at random
+    options = {"order": "shuffle" if shuffles else "fixed", "random_state": 0}
+    model_class, w0 = MulticlassPerceptron, W / 10
+    if class_count == 2:
+        model_class, w0 = Perceptron, (W[1] - W[0]) / 10
+        options |= {"tie": tie, "margin": 0.01 if has_margin else None}
+
+    class RowByRow(model_class):
+        def is_mistake(self, y, z):  # an overridden method turns blocks off
+            return super().is_mistake(y, z)
+
+    updates = []
+    for model in (model_class(0.1, 8, **options), RowByRow(0.1, 8, **options)):
+        steps = model.steps(X / 10, y, w0=w0, classes=range(class_count))
+        updates.append([(step.epoch, step.row, step.w.tolist()) for step in steps])
+    assert updates[0] == updates[1]
+
+
 @QUICK
 @given(any_data, seeds, st.sampled_from([0.01, 0.1, 1]))
 def test_article_a_agrees_with_the_class(data, seed, eta):
@@ -282,6 +309,26 @@ def test_the_table_follows_exact_fractions(data, seed, tie, margin, rate_digits,
                 mistake_count += 1
         assert mistake_count == expected_count
     assert np.allclose(get_weights(model), [*map(float, w), float(b)], 1e-9, 1e-12 * unit)
+
+
+@QUICK
+@given(small_data, seeds, st.sampled_from([0.1, 0.25, 1]), st.sampled_from([-1, 0]))
+def test_print_steps_agrees_with_the_table(data, seed, eta, negative_label):
+    """Both list the same visits, scores and weights, with either pair of labels.  [A 2.1]"""
+    X, y = data[0] / 10, np.where(data[1] > 0, 1, negative_label)
+    b, *w = np.random.RandomState(seed).randint(-3, 4, X.shape[1] + 1) / 10
+    with redirect_stdout(io.StringIO()) as output:
+        textbook.print_steps(X, y, w, b, eta, max_iter=5)
+    table = plotting.table(Perceptron(eta, 5), X, y, w0=w, b0=b)
+
+    def parse_visits(text):
+        return [re.split(" {2,}", line) for line in re.findall(r"(?m)^ *(\d.*)", text)]
+
+    steps, visits = parse_visits(output.getvalue()), parse_visits(table)
+    assert len(steps) == len(visits) >= len(y)
+    for (epoch, x, label, z, prediction, _, _, *weights), visit in zip(steps, visits):
+        assert [epoch, x, z] == [visit[0], visit[2], visit[4]]
+        assert visit[5:] == (["right"] if prediction == label else ["wrong", *weights])
 
 
 @QUICK

@@ -5,9 +5,12 @@ elsewhere, copy it with the imports and `validate_data`.
 
 The initial weights are zero. Labels are +1 and -1, and a sample is a mistake if y * z <= 0.
 `eta` is the learning rate, and `max_iter` the maximum number of epochs. Standardise X first.
+
+The last function, `print_steps`, prints the table of an exercise. It needs only the imports.
 """
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 
 import numpy as np
 
@@ -275,3 +278,55 @@ def pegasos(
             w += eta * y[i] * X[i]
             b += eta * y[i]
     return w, float(b)
+
+
+def print_steps(
+    X: np.typing.ArrayLike,
+    y: np.typing.ArrayLike,
+    w: np.typing.ArrayLike,
+    b: float,
+    eta: float,
+    max_iter: int = 20,
+) -> None:
+    """Print each step of `train` from w and b, in exact fractions, as on paper.  [A 2.1]
+
+    The labels are 0 and 1, or -1 and +1. A score of 0 predicts 1. For the rule
+    eta * (y - prediction) * x with labels -1 and +1, pass twice your eta.
+
+    >>> print_steps([[1], [3]], [1, 0], w=[-0.1], b=0.3, eta=0.1, max_iter=1)
+    epoch           x   y   score  prediction            Δw     Δb         new w  new b
+        1         (1)   1     0.2           1           (0)      0        (-0.1)    0.3
+        1         (3)   0       0           1        (-0.3)   -0.1        (-0.4)    0.2
+    Not converged at max_iter=1.
+    """
+    X, y, w = np.asarray(X), np.asarray(y), np.asarray(w)
+    if X.shape != (y.size, w.size) or y.ndim != 1 or w.ndim != 1:
+        raise ValueError(f"X, y, w have shapes {X.shape, y.shape, w.shape}; expected (n, d), n, d.")
+    labels = np.unique(y).tolist()
+    if labels not in ([0, 1], [-1, 1]):
+        raise ValueError(f"y has the labels {labels[:10]}; expected 0 and 1, or -1 and +1.")
+
+    def format_vector(values: np.ndarray) -> str:
+        return "(" + ", ".join(f"{float(value):g}" for value in values) + ")"
+
+    convert = np.vectorize(lambda value: Fraction(str(value)))  # so 0.1 is exactly 1/10
+    X, w = convert(X), convert(w)
+    bias, rate = Fraction(str(b)), Fraction(str(eta))
+    line = "{:>5}  {:>10}  {:>2}  {:>6}  {:>10}  {:>12}  {:>5}  {:>12}  {:>5}"
+    print(line.format("epoch", "x", "y", "score", "prediction", "Δw", "Δb", "new w", "new b"))
+    for epoch in range(1, max_iter + 1):
+        mistake_count = 0
+        for x, label in zip(X, y.tolist()):
+            z = w @ x + bias  # 1. score
+            prediction = 1 if z >= 0 else labels[0]
+            step = Fraction(0)
+            if prediction != label:  # 2. compare
+                step = rate if label == 1 else -rate
+                mistake_count += 1
+            w, bias = w + step * x, bias + step  # 3. update
+            visit = epoch, format_vector(x), int(label), f"{float(z):g}", int(prediction)
+            change = format_vector(step * x), f"{float(step):g}"
+            print(line.format(*visit, *change, format_vector(w), f"{float(bias):g}"))
+        if mistake_count == 0:
+            return
+    print(f"Not converged at max_iter={max_iter}.")

@@ -16,8 +16,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .optimisation import Candidate, find_shortest_solution, iter_candidates
+from .pairs import convert_to_model
 from .perceptron import Numbers, check_X, check_y
-from .plotting import convert_to_model
 from .rounding import get_precision, measure_features
 
 MAX_SIZE = 1000  # of the samples or the features, whichever are fewer: time grows as its cube

@@ -1,4 +1,4 @@
-"""Tell a feature's variation from its rounding error."""
+"""Tell a feature's variation, or a weight, from rounding error."""
 
 from typing import Any, NamedTuple
 
@@ -52,3 +52,19 @@ def measure_features(X: np.ndarray, precision: np.ndarray) -> FeatureStatistics:
     mean = X[0] + offset
     deviation = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(X))
     return FeatureStatistics(mean, deviation, precision * np.hypot(mean, deviation))
+
+
+def drop_negligible_weights(
+    w: np.ndarray, b: float, X: np.ndarray, eta: float = 0
+) -> tuple[np.ndarray, float]:
+    """Return w and b to print: 0 replaces what is rounding error beside the others, or beside eta.
+
+    >>> drop_negligible_weights(np.array([0.5, 1e-17]), 1e-17, X=np.ones((1, 2)))
+    (array([0.5, 0. ]), 0.0)
+    """
+    weights, sizes = np.append(w, b), np.append(np.abs(X).max(axis=0), 1)
+    is_negligible = sizes > 0
+    for scaled in (weights * sizes, weights / np.where(sizes, sizes, 1)):  # in scores and updates
+        is_negligible &= np.abs(scaled) < 1e-12 * np.abs(scaled).max()
+    weights = np.where(is_negligible | (np.abs(weights) < 1e-12 * eta * sizes), 0, weights)
+    return weights[:-1], float(weights[-1])

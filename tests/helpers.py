@@ -1,10 +1,13 @@
 """The models, data and functions that several test modules share."""
 
 import inspect
+import os
 import re
+import subprocess
 import sys
 import textwrap
 import tracemalloc
+from fractions import Fraction
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -71,7 +74,7 @@ def create_model(w, b):
 
 def copy_definition(definition, *dependencies):
     """Return `definition`, executed as if it were pasted below its imports and `dependencies`."""
-    namespace = {"np": np, "plt": plt}
+    namespace = {"np": np, "plt": plt, "Fraction": Fraction}
     for source in map(inspect.getsource, [*dependencies, definition]):
         exec(source, namespace)
     return namespace[definition.__name__]
@@ -115,3 +118,11 @@ def count_calls(call, function_name):
     finally:
         sys.setprofile(None)
     return names.count(function_name)
+
+
+def run_python(directory, *arguments, search_path=""):
+    environment = os.environ | {"PYTHONPATH": str(search_path), "MPLBACKEND": "Agg"}
+    command = [sys.executable, *arguments]
+    result = subprocess.run(command, cwd=directory, env=environment, text=True, capture_output=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout

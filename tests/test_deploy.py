@@ -35,7 +35,7 @@ NAMES = np.where(Y > 0, "山鸢尾", "<b>other</b>")
 def test_a_model_is_restored_exactly_or_rejected(model_class, tmp_path):
     frame, path = pd.DataFrame(X, columns=["a", "b"]), tmp_path / "model"
     model = model_class().fit(frame, NAMES, classes=["山鸢尾", "<b>other</b>"])
-    if not model.linear:
+    if not hasattr(model, "coef_"):
         with pytest.raises(ValueError, match="cannot be saved"):
             deploy.save(model, path)
         return

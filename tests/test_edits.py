@@ -1,5 +1,6 @@
 """An edit to the class gives the numbers of the same edit to the plain function."""
 
+import ast
 import inspect
 import linecache
 import runpy
@@ -7,10 +8,20 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import AND, Adaline, Momentum, any_data, count_calls, fit_model, get_weights
+from helpers import (
+    AND,
+    ROOT,
+    Adaline,
+    Momentum,
+    any_data,
+    count_calls,
+    fit_model,
+    get_weights,
+    run_python,
+)
 from hypothesis import given
 
-from perceptron_lab import datasets, deploy, perceptron, textbook, variants
+from perceptron_lab import datasets, deploy, edits, perceptron, textbook, variants
 from perceptron_lab.diagnostics import diagnose
 from perceptron_lab.perceptron import Perceptron
 from perceptron_lab.variants import (
@@ -253,7 +264,7 @@ PERCEPTRON_CLASSES = [
     MulticlassPerceptron,
     PocketPerceptron,
 ]
-CHECKED_METHODS = perceptron.PREDICTION_METHODS + perceptron.TRAINING_METHODS
+CHECKED_METHODS = edits.PREDICTION_METHODS + edits.TRAINING_METHODS
 LOCATIONS = ["file", "file without saving", "subclass", "patch", "instance", "reload"]
 
 
@@ -262,9 +273,9 @@ def test_the_shipped_checksums_are_current(model_class):
     """If a method was changed on purpose, copy its new checksum to SHIPPED_CHECKSUMS."""
     for name in CHECKED_METHODS:
         method = getattr(model_class, name)
-        checksum = perceptron.compute_method_checksum("class Model:\n" + inspect.getsource(method))
-        assert perceptron.SHIPPED_CHECKSUMS[method.__qualname__] == checksum
-    assert not model_class().is_edited(*CHECKED_METHODS)
+        checksum = edits.compute_checksum(edits.find_method_source(method.__code__))
+        assert edits.SHIPPED_CHECKSUMS[method.__qualname__] == checksum
+    assert not edits.is_edited(model_class(), *CHECKED_METHODS)
 
 
 def fit_any_class(X, y, model_class, **options):
@@ -291,7 +302,7 @@ def edit_method(tmp_path, monkeypatch):
         exec(compile(text, path, "exec"), scope)
         owner_name = method.__qualname__.partition(".")[0]
         edited = getattr(scope[owner_name], name)
-        model_class().is_edited(name)  # so that any cache holds the old answer
+        edits.is_edited(model_class(), name)  # so that any cache holds the old answer
         if location == "subclass":
             return type("Edited", (model_class,), {name: edited})
         if location == "instance":
@@ -389,3 +400,46 @@ def test_a_copy_with_other_comments_and_line_endings_stays_fast(location, tmp_pa
         exec(compile(text, path, "exec"), scope := {"__name__": "__main__"})
     X, y, _, _ = datasets.separable(5000, 2, 0.5)
     assert count_calls(lambda: scope["Perceptron"]().fit(X, y), "is_mistake") < 500
+
+
+def test_a_file_without_annotations_is_not_edited(tmp_path):
+    tree = ast.parse(Path(perceptron.__file__).read_text())
+    for function in [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]:
+        function.returns = None
+        for node in ast.walk(function.args):
+            node.annotation = None
+    text = ast.unparse(tree).replace("rows: Iterable[int] = ", "rows = ")
+    (tmp_path / "copy.py").write_text(text)
+    model = runpy.run_path(str(tmp_path / "copy.py"))["Perceptron"]()
+    assert not edits.is_edited(model, *CHECKED_METHODS)
+
+
+def test_a_file_pasted_into_ipython_prints_nothing_and_is_not_edited():
+    code = f"""if True:
+        from IPython.core.interactiveshell import InteractiveShell
+        shell = InteractiveShell.instance()
+        shell.run_cell(open({perceptron.__file__!r}).read())
+        from perceptron_lab.edits import is_edited
+        print(is_edited(shell.user_ns["Perceptron"](), *{CHECKED_METHODS}))
+    """
+    assert run_python(ROOT, "-c", code) == "False\n"
+
+
+def test_a_method_whose_lines_moved_after_the_import_is_not_edited(tmp_path):
+    path, text = tmp_path / "copy.py", Path(perceptron.__file__).read_text()
+    path.write_text(text)
+    model = runpy.run_path(str(path))["Perceptron"]()
+    path.write_text("# A comment.\n" * 7 + text)
+    assert not edits.is_edited(model, *CHECKED_METHODS)
+
+
+def test_a_subclass_of_classifier_predicts_and_is_saved(tmp_path):
+    class NearestMean(perceptron.Classifier):
+        def fit(self, X, y):
+            low, high = X[y < 0].mean(axis=0), X[y > 0].mean(axis=0)
+            self.w, self.b = high - low, (low @ low - high @ high) / 2
+            return self
+
+    X, y = datasets.iris()
+    deploy.save(NearestMean().fit(X, y), tmp_path / "m.npz")
+    assert deploy.load(tmp_path / "m.npz").score(X, y) == 1

@@ -18,9 +18,6 @@ from perceptron_lab import (
     variants,
 )
 
-# Other modules call these, but users do not.
-SHARED_HELPERS = {"convert_to_model", "drop_negligible_weights", "escape_control_characters"}
-
 
 def has_example(value):
     return ">>>" in (getattr(value, "__doc__", None) or "")
@@ -29,14 +26,14 @@ def has_example(value):
 def list_public_objects():
     """A name is public if a package exports it, or if it has an example."""
     objects = [perceptron.Step, datasets.Table]
-    for package in (beyond, checker, diagnostics, features, variants):
+    for package in (beyond, checker, diagnostics, features, plotting, variants):
         objects += [getattr(package, name) for name in package.__all__]
-    for module in (datasets, deploy, geometry, perceptron, plotting):
+    for module in (datasets, deploy, geometry, perceptron):
         for name, value in vars(module).items():
             is_own = inspect.getmodule(value) is module and not name.startswith("_")
-            if is_own and has_example(value) and name not in SHARED_HELPERS:
+            if is_own and has_example(value):
                 objects.append(value)
-    return objects
+    return [value for value in objects if callable(value) and value is not plotting.plot_boundary]
 
 
 def list_parameter_names(value):
@@ -65,7 +62,10 @@ METHODS = {
 @pytest.mark.parametrize("value", OBJECTS, ids=lambda value: value.__name__)
 def test_every_parameter_has_an_entry(value):
     parameter_names = set(list_parameter_names(value))
-    assert parameter_names <= set(list_documented_names(value))
+    documented_names = list_documented_names(value)
+    if "see help(plotting)" in value.__doc__:
+        documented_names += list_documented_names(plotting)
+    assert parameter_names <= set(documented_names)
     assert set(list_documented_names(value, "Parameters")) <= parameter_names
 
 

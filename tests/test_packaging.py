@@ -1,10 +1,8 @@
 """The code works outside the clone: pasted, installed, or from the source archive."""
 
 import ast
-import os
 import re
 import shutil
-import subprocess
 import sys
 import zipfile
 from pathlib import Path
@@ -12,8 +10,8 @@ from pathlib import Path
 import pytest
 from hatchling.builders.sdist import SdistBuilder
 from hatchling.builders.wheel import WheelBuilder
+from helpers import ROOT, run_python
 
-ROOT = Path(__file__).parents[1]
 ROOT_MODULES = [path.stem for path in ROOT.glob("*.py")]
 STANDALONE_EXAMPLES = {  # an expression, and what it prints
     "article_a": ("make_data()[0].shape[1]", "2"),
@@ -21,17 +19,8 @@ STANDALONE_EXAMPLES = {  # an expression, and what it prints
     "perceptron": ("Perceptron().fit([[0], [1]], [3, 4]).predict([1])", "4"),
     "textbook": ("batch([[2], [-1]], [1, -1])[1]", "0.0"),
     "datasets": ("iris()[0].shape", "(100, 2)"),
-    "plotting": ("plot_errors(type('M', (), {'errors_': [1, 0]})).get_xlabel()", "epoch"),
 }
 DEVELOPMENT_PACKAGES = ["sklearn", "pandas", "polars", "scipy", "pytest"]
-
-
-def run_python(directory, *arguments, search_path=""):
-    environment = os.environ | {"PYTHONPATH": str(search_path), "MPLBACKEND": "Agg"}
-    command = [sys.executable, *arguments]
-    result = subprocess.run(command, cwd=directory, env=environment, text=True, capture_output=True)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
 
 
 def block_imports(names):
@@ -65,7 +54,7 @@ def test_a_pasted_load_csv_names_the_package_that_it_needs(monkeypatch):
 
 def test_the_library_files_can_share_one_notebook():
     notebook = {"__name__": "__main__"}
-    for name in ["perceptron", "textbook", "datasets", "plotting"]:
+    for name in ["perceptron", "textbook", "datasets"]:
         before = dict(notebook)
         exec((ROOT / f"{name}.py").read_text(), notebook)
         assert {key for key in before if notebook[key] is not before[key]} <= {"__doc__"}

@@ -8,7 +8,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import AND, create_model, get_weights
+from helpers import AND, copy_definition, create_model, get_weights
 from matplotlib.animation import AbstractMovieWriter
 from matplotlib.colors import to_hex
 from matplotlib.transforms import Bbox
@@ -18,6 +18,7 @@ from sklearn import linear_model
 from perceptron_lab import article_a, datasets, geometry, plotting, textbook
 from perceptron_lab.beyond import MLP, LinearSVM
 from perceptron_lab.diagnostics import diagnose
+from perceptron_lab.edits import is_edited
 from perceptron_lab.perceptron import Perceptron, Step, train
 from perceptron_lab.variants import (
     AveragedPerceptron,
@@ -498,7 +499,7 @@ def test_the_table_gives_the_answer_on_paper_and_fit_that_of_floating_point():
     assert ["5", "1", "(0, 1)", "-1", "0", "wrong", "(0.5, 0.2)", "-0.6"] in parse_visits(text)
     assert "decides pass 5, row 1 differently" in text.splitlines()[-1]
     assert get_weights(model) == [0.5, 0.2, -0.6]
-    assert not model.is_edited("scores")
+    assert not is_edited(model, "scores")
     text = plotting.table(model, *AND, exact=False, **DECIMAL_START)
     assert ["5", "1", "(0, 1)", "-1", "-5.55112e-17", "right"] in parse_visits(text)
     assert get_weights(model) == get_weights(Perceptron(0.2).fit(*AND, **DECIMAL_START))
@@ -687,3 +688,32 @@ def test_a_multiclass_table_lists_exact_scores():
     model, w0 = MulticlassPerceptron(max_iter=1), [[9, 9], [0.1, 0.2]]
     text = plotting.table(model, [[1, 1]], [0], classes=[0, 1], w0=w0, b0=-0.3)
     assert parse_visits(text)[0][4] == "(17.7, 0)"
+
+
+@pytest.mark.parametrize(("w", "b"), [([2, 1], -3), ([2, 0], -1), ([0, -2], 1), ([1, 1], 0)])
+@pytest.mark.parametrize("offset", [0, 1000])
+def test_plot_boundary_works_alone_and_stays_near_the_samples(w, b, offset):
+    b -= offset * sum(w)
+    copy_definition(plotting.plot_boundary)(AND[0] + offset, [0, 0, 0, 1], w, b)
+    ax = plt.gca()
+    [line] = ax.lines
+    pixels = line.get_transform().transform(line.get_xydata())
+    ends = ax.transData.inverted().transform(pixels)
+    assert np.allclose(ends @ w + b, 0)
+    assert np.ptp(ends, axis=0).max() > 0.05
+    assert np.abs(ax.viewLim.get_points() - offset).max() < 2
+    assert [len(points.get_offsets()) for points in ax.collections] == [3, 1]
+
+
+def test_plot_boundary_with_no_line_and_with_the_bias_inside_w():
+    plotting.plot_boundary(*AND, [0, 0], 1)
+    assert len(plt.gca().lines) == 0
+    with pytest.raises(ValueError, match=r"w \(3,\); expected \(4, 2\) and \(2,\)"):
+        plotting.plot_boundary(*AND, [1, 1, -1.5], 0)
+
+
+def test_both_names_of_the_module_share_a_history():
+    import plotting as root_plotting
+
+    history = root_plotting.record(Perceptron(init_scale=0), *AND)
+    assert plotting.plot_weights(history).get_xlabel() == "update"

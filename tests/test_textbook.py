@@ -13,6 +13,7 @@ from perceptron_lab.perceptron import train
 
 PLAIN_FUNCTIONS = [train, *(f for f in vars(textbook).values() if inspect.isfunction(f))]
 PLAIN_FUNCTIONS.remove(textbook.validate_data)
+PLAIN_FUNCTIONS.remove(textbook.print_steps)
 
 
 @pytest.mark.parametrize("function", PLAIN_FUNCTIONS, ids=lambda function: function.__name__)
@@ -100,3 +101,24 @@ def test_the_advice_for_labels_of_0_and_1_works(trainer, y):
 def test_the_dual_form_allocates_little_more_than_its_gram_matrix(kernel):
     X, y, _, _ = datasets.separable(200)
     assert measure_peak_memory(lambda: textbook.dual(X, y, kernel=kernel)) < 1.5 * 8 * 200**2
+
+
+def test_print_steps_works_alone_and_gives_the_answer_on_paper(capsys):
+    copy_definition(textbook.print_steps)(AND[0], [0, 0, 0, 1], [0.3, -0.2], -0.4, 0.2)
+    rows = [re.split(" {2,}", line.strip()) for line in capsys.readouterr().out.splitlines()]
+    assert ["5", "(0, 1)", "0", "0", "1", "(0, -0.2)", "-0.2", "(0.5, 0.2)", "-0.6"] in rows
+    assert rows[-1][-2:] == ["(0.5, 0.2)", "-0.6"]
+
+
+@pytest.mark.parametrize(
+    ("X", "y", "w", "message"),
+    [
+        (AND[0], [1, 1, 1, 2], [0, 0], "labels"),
+        (AND[0], AND[1], [0, 0, 0], "shapes"),
+        (AND[0], AND[1][1:], [0, 0], "shapes"),
+        (AND[0] * np.nan, AND[1], [0, 0], "nan"),
+    ],
+)
+def test_print_steps_rejects_invalid_input(X, y, w, message):
+    with pytest.raises(ValueError, match=message):
+        textbook.print_steps(X, y, w, 0, 1)

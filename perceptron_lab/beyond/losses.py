@@ -8,9 +8,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..estimator import Estimator, restore_on_error
+from ..estimator import restore_on_error
 from ..optimisation import LossTerms
 from ..perceptron import (
+    Classifier,
     ConvergenceWarning,
     Step,
     check_range,
@@ -62,7 +63,7 @@ def compute_hinge_loss(m: np.ndarray, width: float = 0.1) -> LossTerms:
     return steepness * (slack - width / 2 * steepness), -steepness, is_smoothed / width
 
 
-class LossMinimiser(Estimator):
+class LossMinimiser(Classifier):
     """What the three models share: input validation, and a record of the epochs."""
 
     max_iter: int

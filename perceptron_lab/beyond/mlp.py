@@ -140,7 +140,12 @@ class MLP(LossMinimiser):
     def standardise(self, X: np.ndarray) -> np.ndarray:
         return (X - self.mean_) / self.scale_
 
-    def count_features(self) -> int:
+    @property
+    def coef_(self) -> np.ndarray:
+        raise AttributeError("Only a linear model has coef_.")
+
+    @property
+    def n_features_in_(self) -> int:
         return len(self.W)
 
     def check_options(self, X: np.ndarray) -> None:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from ..cli.console import configure_stdout, print_text
 from .homework import Outcome, reject_file
-lazy from ..plotting import escape_control_characters
+lazy from ..messages import escape_control_characters
 
 # The package's directory leaves the search path again, so that homework imports its own modules.
 CHILD_PROGRAM = """import sys

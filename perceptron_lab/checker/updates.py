@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..plotting import format_columns, format_values
+from ..messages import format_columns, format_values
 from .probes import Probe
 from .result_parsing import Layout
 from .rule import CheckedUpdate, get_own_weights

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..perceptron import Classifier
-from ..plotting import COLOURS
+from ..plots.style import COLOURS
 from .measurement import ClaimResult
 
 PREFACE = """\

@@ -6,7 +6,7 @@ import re
 import shlex
 import sys
 
-lazy from ..plotting import escape_control_characters
+lazy from ..messages import escape_control_characters
 
 
 def configure_stdout() -> None:

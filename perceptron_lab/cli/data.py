@@ -7,9 +7,8 @@ import numpy as np
 
 from .. import datasets as builtin_datasets
 from ..features import BagOfWords, Standardiser, Transform, group_duplicates
-from ..messages import format_truncated_list
+from ..messages import escape_control_characters, format_truncated_list
 from ..perceptron import MAX_CELLS, Perceptron
-from ..plotting import escape_control_characters
 from ..reader import Dataset, FileError, read_datasets
 from .arguments import UsageError, create_reader_options
 from .console import print_text

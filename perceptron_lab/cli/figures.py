@@ -50,7 +50,7 @@ def save_figures(
     print_text()
     with warnings.catch_warnings(record=True) as caught_warnings:
         save_figure("errors.png", plotting.plot_errors(model, ax=create_axes()))
-        if can_plot_samples and model.linear and feature_count > 3:
+        if can_plot_samples and hasattr(model, "coef_") and feature_count > 3:
             save_figure("projection.png", plotting.plot_projection(*data, ax=create_axes()))
         elif can_plot_samples:
             ax = plotting.plot_decision_boundary(*data, feature_names=names, ax=create_axes())
@@ -66,7 +66,7 @@ def save_figures(
         ):
             ax = plotting.plot_plane(*data, feature_names=names, ax=create_axes("3d"))
             save_figure("plane.png", ax)
-        if model.linear and has_numbered_names and is_square and feature_count >= 64:
+        if hasattr(model, "coef_") and has_numbered_names and is_square and feature_count >= 64:
             save_figure("weight_images.png", plotting.plot_weight_images(model, ax=create_axes()))
         if is_one_hyperplane and history:
             ax = plotting.plot_weights(history, feature_names=names, ax=create_axes())

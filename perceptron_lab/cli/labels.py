@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..messages import format_truncated_list
-from ..plotting import escape_control_characters
+from ..messages import escape_control_characters, format_truncated_list
 from ..reader import Dataset
 from ..reader.cells import normalise_word
 from .arguments import UsageError

@@ -8,11 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from .. import plotting
 from ..diagnostics import diagnose
-from ..messages import format_fields, format_truncated_list
+from ..history import Update
+from ..messages import format_columns, format_fields, format_truncated_list, format_values
 from ..perceptron import Perceptron
 from ..reader import Dataset
+from ..rounding import drop_negligible_weights
+from ..step_table import create_table
 from .arguments import MODEL_OPTIONS, format_command
 from .console import print_text
 from .labels import Label
@@ -42,16 +44,16 @@ def print_first_steps(
     if not args.table and model.order != "random_mistake":
         model_copy.max_iter = min(model.max_iter, 1 + PREVIEW_VISITS // len(dataset.y))
     max_visits = None if args.table else PREVIEW_VISITS
-    text = plotting.table(  # in floating point, as the model itself is trained
-        model_copy, dataset.X, dataset.y, max_visits=max_visits, exact=False, **fit_options
+    text, is_cut = create_table(  # in floating point, as the model itself is trained
+        model_copy, dataset.X, dataset.y, max_visits, exact=False, **fit_options
     )
-    if text.endswith("visits."):
+    if is_cut:
         text += " To see all of it, add --table."
     print_text(f"\n{text}")
 
 
 def print_outcome(
-    args: Namespace, model: Model, history: list[plotting.Update], requested_epochs: int
+    args: Namespace, model: Model, history: list[Update], requested_epochs: int
 ) -> None:
     outcome = f"{'Converged' if model.converged_ else 'Stopped'} after {model.n_iter_:,} epochs"
     if isinstance(model, Perceptron):
@@ -64,17 +66,17 @@ def print_outcome(
 
 
 def print_results(args: Namespace, model: Model, datasets: list[Dataset]) -> None:
-    if model.linear and args.sentences:
+    if hasattr(model, "coef_") and args.sentences:
         W = model.coef_ if len(model.coef_) > 1 else [-model.coef_[0], model.coef_[0]]
         for label, w in zip(model.classes_.tolist(), W):
             words = ", ".join(datasets[0].feature_names[k] for k in np.argsort(-w)[:10])
             print_text(f"Words with the most weight for {label!r}: {words}")
-    elif model.linear and len(model.coef_) == 1:
+    elif hasattr(model, "coef_") and len(model.coef_) == 1:
         step_size = getattr(model, "learning_rate", 0)
-        w, b = plotting.drop_negligible_weights(
+        w, b = drop_negligible_weights(
             model.coef_[0], model.intercept_[0], datasets[0].X, step_size
         )
-        print_text(f"w = {plotting.format_values(w, 20)}, b = {plotting.format_values(b)}")
+        print_text(f"w = {format_values(w, 20)}, b = {format_values(b)}")
     if model.ones_columns_ and model.get_params().get("fit_bias"):
         print_text("A column of ones and b are two biases. To have one, add --no-fit-bias.")
     labels, counts = np.unique(datasets[0].y, return_counts=True)
@@ -95,7 +97,7 @@ def _print_confusion_matrix(model: Model, dataset: Dataset, name: str) -> None:
     for label in model.classes_:
         counts = [np.sum(predictions[dataset.y == label] == other) for other in model.classes_]
         rows.append([label, *counts])
-    print_text(plotting.format_columns(rows))
+    print_text(format_columns(rows))
 
 
 def print_diagnosis(args: Namespace, model: Model, dataset: Dataset) -> None:

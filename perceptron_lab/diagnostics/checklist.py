@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 from ..checker.contract import preserve_state
 from ..features import Standardiser
 from ..messages import describe_copied_class, format_truncated_list
-from ..perceptron import check_labels, check_X, compute_checksums
-from ..plotting import convert_to_model
+from ..pairs import convert_to_model
+from ..perceptron import check_labels, check_X
+from ..provenance import compute_checksums
 from ..rounding import get_precision, measure_features
 from .context import (
     CONSTANT_PREDICTION,

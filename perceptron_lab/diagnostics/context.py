@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from ..checker.result_parsing import collect_predictions, has_parameter_name
+from ..edits import PREDICTION_METHODS, TRAINING_METHODS, is_edited
 from ..messages import format_fields, format_guide_reference
-from ..perceptron import PREDICTION_METHODS, TRAINING_METHODS, Perceptron
+from ..perceptron import Perceptron
 from .fixes import Trial, format_fix, try_fix
 
 # Headings in troubleshooting.md.
@@ -68,7 +69,7 @@ class DiagnosisContext:
     def has_shipped_rule(self) -> bool:
         """Whether the perceptron's theorems apply to the model."""
         method_names = PREDICTION_METHODS + TRAINING_METHODS
-        return isinstance(self.model, Perceptron) and not self.model.is_edited(*method_names)
+        return isinstance(self.model, Perceptron) and not is_edited(self.model, *method_names)
 
     def create_diagnosis(
         self, cause: str, fix: str = "", entry: str = "", **change: object

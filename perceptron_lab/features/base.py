@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..estimator import restore_on_error
-from ..perceptron import Perceptron, check_cell_count, check_columns, check_X, get_column_names
+from ..perceptron import Classifier, check_cell_count, check_columns, check_X, get_column_names
 from ..rounding import get_precision
 
 
@@ -100,7 +100,7 @@ class Transform:
         """
         return asdict(self)
 
-    set_params = Perceptron.set_params
+    set_params = Classifier.set_params
 
     def __sklearn_tags__(self) -> object:
         from sklearn import utils  # only scikit-learn calls this method

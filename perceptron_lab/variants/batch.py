@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..perceptron import Perceptron, convert_to_row_major
+from ..edits import is_edited
+from ..perceptron import Perceptron
 
 
 @dataclass(eq=False, repr=False)
@@ -45,8 +46,9 @@ class BatchPerceptron(Perceptron):
         >>> list(BatchPerceptron(1, init_scale=0).steps([[-2], [-1], [3]], [-1, -1, 1]))
         [Step(epoch=0, row=-1, w=array([3.]), b=-2.0)]
         """
-        samples = convert_to_row_major(X)
-        is_standard = not self.is_edited("update")
+        samples = np.ascontiguousarray(X)
+        samples.setflags(write=False)
+        is_standard = not is_edited(self, "update")
         for _ in range(epochs):
             eta = self.rate(epoch=len(self.errors_))
             mistakes = self.find_mistakes(y, self.scores(X))  # 1. score, and 2. compare

@@ -8,6 +8,7 @@ from typing import Any, NoReturn, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..edits import is_edited
 from ..estimator import restore_on_error
 from ..perceptron import Perceptron, check_choice, check_numbers, check_range, check_X
 from ..rounding import get_precision, measure_features
@@ -60,6 +61,8 @@ class KernelPerceptron(Perceptron):
     degree: int = 2
     gamma: float | None = None
 
+    linear = False  # whether it was trained with the linear kernel
+
     def learn(self, X: np.ndarray, y: np.ndarray, epochs: int) -> Iterator[int]:
         """The same loop, but a score comes from the Gram matrix, and x is a `DualRow`.
 
@@ -70,7 +73,7 @@ class KernelPerceptron(Perceptron):
         """
         gram, sample_count = self.kernel_(X, X), len(y)
         self.permutation_ = np.arange(sample_count)
-        uses_gram = not self.is_edited("scores")
+        uses_gram = not is_edited(self, "scores")
         error_counts = self._iter_error_counts(gram, y)
         if self.order == "random_mistake":
             self.error_counts_.append(next(error_counts))
@@ -130,9 +133,12 @@ class KernelPerceptron(Perceptron):
 
     @property
     def coef_(self: Any) -> np.ndarray:
+        if not self.linear:
+            raise AttributeError("Only the linear kernel has coef_.")
         return check_numbers(super().coef_ @ self.samples_, "w")
 
-    def count_features(self) -> int:
+    @property
+    def n_features_in_(self) -> int:
         return self.samples_.shape[1]
 
     def initialise_training(

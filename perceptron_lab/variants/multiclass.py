@@ -8,16 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..blocks import MAX_BLOCK_SCORES
 from ..perceptron import (
-    MAX_BLOCK_SCORES,
     Mask,
     Numbers,
     Perceptron,
-    check_classes,
     check_known_labels,
     check_labels,
-    check_prediction_input,
-    compute_finite_scores,
+    check_numbers,
 )
 
 MAX_CLASSES = 1000
@@ -55,7 +53,6 @@ class MulticlassPerceptron(Perceptron):
 
     margin: float | None = field(default=None, init=False)  # these two apply to two classes only
     tie: str = field(default="positive", init=False)
-    is_multiclass = True
 
     def scores(self, X: np.ndarray) -> np.ndarray:
         """Step 1: return one score per class, for each sample in X.
@@ -104,11 +101,11 @@ class MulticlassPerceptron(Perceptron):
         >>> model.predict([[1, 5, 2], [4, 0, 4]]).tolist()
         ['b', 'a']
         """
-        samples = check_prediction_input(self, X)
+        samples = self.check_prediction_input(X)
         class_indices = []
         for block in self._iter_blocks(np.atleast_2d(samples)):
-            class_indices.append(compute_finite_scores(self, block).argmax(axis=1))
-        labels = check_classes(self).take(np.concatenate(class_indices))
+            class_indices.append(self.compute_finite_scores(block).argmax(axis=1))
+        labels = self.check_classes().take(np.concatenate(class_indices))
         return labels[0] if samples.ndim == 1 else labels
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
@@ -124,7 +121,7 @@ class MulticlassPerceptron(Perceptron):
 
     # The rest of this class is speed and input validation.
 
-    _min_block_interval = 0  # a sample has many scores, so blocks are always faster
+    convert_score = staticmethod(np.asarray)
 
     def _iter_blocks(self, X: np.ndarray) -> Iterator[np.ndarray]:
         """Yield X in blocks, because the scores of all samples may not fit in memory."""
@@ -164,3 +161,27 @@ class MulticlassPerceptron(Perceptron):
         check_known_labels(unique_labels, classes)
         class_indices = np.array([index_by_label[label] for label in unique_labels.tolist()])
         return class_indices[label_indices], classes
+
+    def check_initial_weights(
+        self, w0: ArrayLike | None, b0: ArrayLike, feature_count: int, class_count: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        w_shape = class_count, feature_count
+        w = np.zeros(w_shape) if w0 is None else check_numbers(w0, "w0").copy()
+        b = check_numbers(b0, "b0")
+        if w.shape != w_shape:
+            raise ValueError(f"w0 has shape {w.shape}; expected {w_shape}, one row per class.")
+        if b.shape not in [(), (class_count,)]:
+            raise ValueError(f"b0 has shape {b.shape}; expected {(class_count,)}.")
+        return w, b + np.zeros(class_count)
+
+    def check_weights(self) -> None:
+        w_shape, b_shape = np.shape(self.w), np.shape(self.b)
+        if len(w_shape) != 2:
+            raise ValueError(f"w has shape {w_shape}; expected one row per class.")
+        if b_shape not in [(), (1,), w_shape[:1]]:
+            raise ValueError(f"b has shape {b_shape}; expected {w_shape[:1]}.")
+
+    def __sklearn_tags__(self) -> object:
+        tags: Any = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = True
+        return tags

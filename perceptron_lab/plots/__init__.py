@@ -1,0 +1,1 @@
+"""The parts that `plotting.py` shares, and the other plots that it exports."""

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 MIN_NEWTON_SIZE = 31  # from this size, Newton's method is faster than the active-set method
+STEP_SIZES = [0.5**k for k in range(100)]
 EMPTY = np.zeros(0, int)
 
 type LossTerms = tuple[np.ndarray, np.ndarray, np.ndarray]  # the loss, its slope and its curvature
@@ -36,7 +37,7 @@ def iter_newton_steps(
         losses, slopes, curvatures = loss(m)
         return losses.sum() + penalty @ v**2 / 2, slopes, curvatures
 
-    damping = 1e-12 * np.einsum("ij,ij->j", A, A) + 1e-300  # so that step 2 always has a solution
+    squared_column_norms = np.einsum("ij,ij->j", A, A)
     m = A @ v
     cost, slopes, curvatures = evaluate_cost(v, m)
     while True:
@@ -44,22 +45,22 @@ def iter_newton_steps(
         gradient = slopes @ A + penalty * v
         if not curvatures.any():  # the hinge loss is linear at every sample, so use an estimate
             curvatures = np.abs(slopes)
+        damping = 1e-12 * curvatures.max() * squared_column_norms + 1e-300  # so it is invertible
         hessian = compute_weighted_gram(A, curvatures) + np.diag(penalty + damping)
         # 2. Find the step that would make the gradient zero.
         v_step = -np.linalg.solve(hessian, gradient)
         m_step, previous_cost = A @ v_step, cost
-        # 3. Line search: halve the step until it lowers the cost. Skip it if the gain is tiny.
-        step_size = 1.0
-        while -gradient @ v_step > 1e-10 * previous_cost and step_size > 1e-30:
+        # 3. Line search: halve the step until it lowers the cost. If the gain is tiny, try it once.
+        is_gain_tiny = -gradient @ v_step <= 1e-10 * previous_cost
+        for step_size in STEP_SIZES[:1] if is_gain_tiny else STEP_SIZES:
             cost, slopes, curvatures = evaluate_cost(v + step_size * v_step, m + step_size * m_step)
             if cost < previous_cost:
+                v = v + step_size * v_step
+                m = A @ v
                 break
-            step_size /= 2
-        v = v + step_size * v_step
-        m = A @ v
         yield v, m
         # 4. Stop when the cost no longer falls.
-        if not cost < previous_cost:
+        if is_gain_tiny or not cost < previous_cost:
             return
 
 

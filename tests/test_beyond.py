@@ -6,15 +6,16 @@ import warnings
 
 import numpy as np
 import pytest
-from helpers import XOR, seeds, separable_data, small_data
+from helpers import AND, XOR, seeds, separable_data, small_data
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.svm import SVC
 
 from perceptron_lab import datasets, optimisation, textbook
 from perceptron_lab.beyond import MLP, LinearSVM, LogisticRegression, losses
+from perceptron_lab.diagnostics import diagnose
 from perceptron_lab.features import Standardiser
-from perceptron_lab.geometry import margin
+from perceptron_lab.geometry import margin, widest_line
 from perceptron_lab.perceptron import ConvergenceWarning, Perceptron
 from perceptron_lab.variants import KernelPerceptron
 
@@ -182,3 +183,37 @@ def test_the_svm_minimises_the_hinge_loss(data, C):
     model, peer = LinearSVM(C).fit(*data), SVC(kernel="linear", C=C, tol=1e-8).fit(*data)
     assert np.allclose(model.coef_, peer.coef_, rtol=0, atol=1e-3 * np.abs(peer.coef_).max())
     assert model.b == pytest.approx(peer.intercept_.item(), rel=1e-3)
+
+
+@given(separable_data, st.integers(-6, 8), st.integers(0, 30))
+def test_any_large_c_gives_the_maximum_margin_at_any_scale(data, scale_exponent, c_exponent):
+    X, y = data[0] * 10.0**scale_exponent, data[1]
+    max_margin = margin(widest_line(X, y), X, y)
+    C = 10.0**c_exponent / max_margin**2  # no multiplier of the hard margin exceeds |w|²
+    assert margin(LinearSVM(C).fit(X, y), X, y) == pytest.approx(max_margin, rel=1e-3)
+
+
+@pytest.mark.parametrize("model_class", [LinearSVM, LogisticRegression])
+@pytest.mark.parametrize("C", [1, 1e6, 1e30])
+def test_wide_data_of_16_bit_pixels(model_class, C):
+    pixels, y = np.random.RandomState(0).randint(0, 2**16, (20, 100)), np.arange(20) % 2
+    assert model_class(C).fit(pixels, y).converged_
+
+
+def test_the_line_search_rejects_a_step_that_raises_the_cost():
+    def compute_loss(m):  # its slope has the wrong sign, so every step is uphill
+        return (m - 6) ** 2 / 2, 6 - m, np.ones(len(m))
+
+    for penalty in (0, 1e12):  # a large expected gain, and a tiny one
+        arguments = np.eye(1), compute_loss, np.full(1, penalty), np.zeros(1)
+        assert [v.item() for v, _ in optimisation.iter_newton_steps(*arguments)] == [0]
+
+
+def test_max_iter_warns_even_with_no_training_error():
+    with pytest.warns(ConvergenceWarning, match="max_iter=2"):
+        assert LinearSVM(max_iter=2).fit(*datasets.iris()).converged_
+
+
+def test_diagnose_can_try_the_svm_with_a_huge_c():
+    model = Perceptron(1e-12, 1, random_state=0).fit(*AND, w0=[-5, -5])
+    assert diagnose(model, *AND).change["model"] == "svm"

@@ -85,12 +85,23 @@ class LinearSVM(RegularisedLinearModel):
     def iter_solver_steps(
         self, A: np.ndarray, penalty: np.ndarray
     ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Newton's method needs a smooth loss, so round the hinge's corner, less each time."""
+        """Newton's method needs a smooth loss, so round the hinge's corner, less each time.
+
+        A huge C would lose the penalty in rounding error. So C starts at a value that suits the
+        scale of X, and rises only while a sample is inside the margin. After that, a larger C
+        would give the same solution.
+        """
+        mean_squared_norm = np.einsum("ij,ij->", A[:, :-1], A[:, :-1]) / len(A)
+        C = self.C / max(1, self.C * mean_squared_norm / 100)
         solution = start = np.zeros(A.shape[1])
         for width in HINGE_WIDTHS:
             loss = partial(self.compute_loss, width=width)
-            for v, m in iter_newton_steps(A, loss, penalty, start):
-                yield v, m
+            while True:
+                for v, m in iter_newton_steps(A, loss, penalty * (self.C / C), start):
+                    yield v, m
+                if self.C <= C or m.min() > 1 - width:
+                    break
+                C, start, solution = min(100 * C, self.C), v, np.zeros(len(v))
             # The solution is nearly linear in the width, so extrapolate to the next one.
             start = v + WIDTH_RATIO * (v - solution) if solution.any() else v
             solution = v

@@ -87,8 +87,9 @@ class LossMinimiser(Classifier):
         with restore_on_error(self):
             for _ in self.steps(X, y, classes=classes):
                 pass
-        if self.n_iter_ == self.max_iter and not self.converged_:
-            message = f"Stopped at max_iter={self.max_iter}. If you did not mean that, raise it."
+        if self.n_iter_ == self.max_iter:
+            message = f"Stopped at max_iter={self.max_iter}, so the loss may be above its minimum. "
+            message += "If you did not mean that, raise max_iter."
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self
 

@@ -81,15 +81,20 @@ def separable(
     return X + np.outer(margin * y, w), y, w, b
 
 
-def make_exercise(seed: int | None, update_count: int = 4) -> tuple[np.ndarray, np.ndarray]:
+def make_exercise(
+    seed: int | str | None, update_count: int = 4, *, margin: int | None = None
+) -> tuple[np.ndarray, np.ndarray]:
     """Return X, y: four samples of two small integers, for an exercise on paper.  [A 2.1]
 
     Parameters
     ----------
-    seed : int or None
-        Any integer from 0, such as a student number. None uses np.random.
+    seed : int, str or None
+        Any integer from 0, or any text, such as a student number. None uses np.random.
     update_count : int
-        `perceptron.train` converges after exactly this many updates: from 1 to 30.
+        From zero weights, training converges after exactly this many updates: from 1 to 30.
+    margin : 0 or None
+        As in `Perceptron`. With 0, a score of 0 is a mistake, as in most books. With None, it
+        predicts +1, as in `perceptron.train`.
 
     Examples
     --------
@@ -99,6 +104,13 @@ def make_exercise(seed: int | None, update_count: int = 4) -> tuple[np.ndarray, 
     """
     if update_count not in range(1, 31):
         raise ValueError(f"update_count must be an integer from 1 to 30, not {update_count!r}.")
+    if margin not in (None, 0):
+        raise ValueError(f"margin must be 0 or None, not {margin!r}.")
+    if isinstance(seed, str):  # "20270001" is the same student as 20270001
+        text = seed.strip()
+        if not text:
+            raise ValueError(f"seed is {seed!r}; expected a student number, or other text.")
+        seed = int(text) if text.isdecimal() else int.from_bytes(text.encode())
     generator = _create_generator(seed)
     while True:
         for samples in generator.randint([-4, -4, 0], [5, 5, 2], (100, 4, 3)).tolist():
@@ -106,18 +118,19 @@ def make_exercise(seed: int | None, update_count: int = 4) -> tuple[np.ndarray, 
             is_distinct = len({sample[:2] for sample in samples}) == len(samples)
             has_both_classes = len({sample[2] for sample in samples}) == 2
             if is_distinct and has_both_classes:
-                if _count_updates(samples, max_count=update_count + 1) == update_count:
+                if _count_updates(samples, margin, max_count=update_count + 1) == update_count:
                     return np.array(samples)[:, :2], np.array(samples)[:, 2]
 
 
-def _count_updates(samples: list[tuple[int, int, int]], max_count: int) -> int:
-    """Count the updates of `perceptron.train`, which this standalone file does not import."""
+def _count_updates(samples: list[tuple[int, int, int]], margin: int | None, max_count: int) -> int:
+    """Count the updates of `Perceptron`, which this standalone file does not import."""
     w1 = w2 = b = update_count = 0
     previous_count = -1
     while previous_count < update_count < max_count:
         previous_count = update_count
         for x1, x2, label in samples:
-            if (1 if w1 * x1 + w2 * x2 + b >= 0 else -1) != label:
+            z = w1 * x1 + w2 * x2 + b
+            if (1 if z >= 0 else -1) != label or (margin == 0 and z == 0):
                 w1, w2, b = w1 + label * x1, w2 + label * x2, b + label
                 update_count += 1
     return update_count

@@ -4,8 +4,9 @@
 file also exports `table`, `record`, `animate` and more plots. Each returns its Axes. To see the
 result, call `plt.show()`. To save it, call `ax.figure.savefig("name.png")`.
 
-To plot your own result, pass the pair (w, b) as `model`. To plot your own run, add
-`history.append((w.copy(), b))` to your loop, and pass that list as `history`.
+To plot your own result, pass the pair (w, b) as `model`, with labels of -1 and +1, or 0 and 1. Its
+score of 0 predicts 1. To plot your own run, add `history.append((w.copy(), b))` to your
+loop, and pass that list as `history`.
 
 The plots share these parameters.
 
@@ -18,7 +19,7 @@ title : str
 feature_names : list of str, optional
     By default a data frame's columns, or x1, x2 and so on.
 ax : Axes, optional
-    Where to draw. By default, in a new figure.
+    Where to draw. By default, in a new figure. Limits that you have set on it are kept.
 """
 
 __lazy_modules__ = ["matplotlib.axes", "matplotlib.pyplot", "matplotlib.ticker"]  # slow to load
@@ -33,7 +34,7 @@ from numpy.typing import ArrayLike
 
 from perceptron_lab.history import Update, record
 from perceptron_lab.messages import format_columns, format_values
-from perceptron_lab.pairs import AnyModel
+from perceptron_lab.pairs import AnyModel, describe_ties
 from perceptron_lab.plots.animation import animate, freeze_layout
 from perceptron_lab.plots.curves import plot_error_rate, plot_weights
 from perceptron_lab.plots.data import Names, PlotData, get_single_hyperplane
@@ -52,6 +53,8 @@ from perceptron_lab.plots.style import (
     get_foreground_colour,
     get_marker_size,
     set_labels,
+    set_limits,
+    should_clip,
 )
 from perceptron_lab.step_table import table
 
@@ -213,6 +216,12 @@ def plot_decision_regions(
         points[:, :2] = block[:, : len(means)]
         predictions.append(data.predict(points))
     regions = np.concatenate(predictions).reshape(GRID_SIZE, GRID_SIZE)
+    is_unknown = ~np.any([regions == label for label in data.labels], axis=0)
+    if is_unknown.mean() > 0.01:  # np.sign gives 0, but only on the boundary itself
+        raise ValueError(
+            f"model.predict returned {regions[is_unknown].item(0)!r}; it must return the labels of "
+            f"y, {data.labels}. If it returns a score or a probability, apply a threshold."
+        )
     for label, colour in zip(data.labels, COLOURS):
         is_inside = regions == label
         if is_inside.any():
@@ -243,6 +252,7 @@ def plot_projection(
     [[-3.0], [4.0]]
     """
     data = PlotData(X, y, model, None)
+    data.check_labels()
     residuals = data.X - data.X.mean(axis=0)
     W, biases = data.get_weights()
     if len(W) > 1:
@@ -265,6 +275,8 @@ def plot_projection(
     colour = get_foreground_colour(ax)
     draw_samples(ax, points, data)
     label = f"misclassified: {is_error.sum():,} of {len(points):,}"
+    if ties := describe_ties(data.model, data.restore_columns(data.X), data.y):
+        label += f". {ties}"
     size = 2 * get_marker_size(len(points))
     ax.plot(*points[is_error].T, "o", color=colour, fillstyle="none", mew=0.8, ms=size, label=label)
     ax.axvline(0, color=colour, linewidth=2, label="boundary")
@@ -303,8 +315,8 @@ def plot_errors(model: AnyModel, title: str = "", *, ax: Axes | None = None) -> 
         axis_labels = "epoch", "mistakes in the epoch"
     ax = ax or create_axes()
     marker = "o" if len(counts) <= 60 else ""
-    [line] = ax.plot(x_values, counts, color=COLOURS[0], marker=marker, clip_on=False)
-    ax.set_ylim(0, 1.1 * max(*counts, 1))
+    [line] = ax.plot(x_values, counts, color=COLOURS[0], marker=marker, clip_on=should_clip(ax))
+    set_limits(ax, y=(0, 1.1 * max(*counts, 1)))
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     set_labels(ax, title or "Mistakes during training", *axis_labels)

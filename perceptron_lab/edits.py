@@ -7,12 +7,17 @@ that text. Docstrings, comments and type annotations do not count. In doubt, the
 import ast
 import inspect
 import zlib
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from types import CodeType
 from typing import Any
 
+from . import ROOT_DIRECTORY
+
 PREDICTION_METHODS = ("predict", "decision_function", "is_positive", "scores")
 TRAINING_METHODS = ("learn", "iter_scored_rows", "is_mistake", "update", "rate")
+FIT_METHODS = ("fit", "steps", "run_epochs")  # these start the training loop
 SHIPPED_CHECKSUMS = {
     "AveragedPerceptron.learn": 181067960,
     "BatchPerceptron.learn": 2226988964,
@@ -20,11 +25,16 @@ SHIPPED_CHECKSUMS = {
     "Classifier.predict": 758234718,
     "KernelPerceptron.learn": 4101908998,
     "KernelPerceptron.scores": 1786678583,
+    "Learner.fit": 638229215,
     "Learner.is_mistake": 1501836847,
     "Learner.iter_scored_rows": 1251325835,
     "Learner.learn": 3252190725,
     "Learner.rate": 1220549781,
+    "Learner.run_epochs": 221242001,
+    "Learner.steps": 1758028283,
     "Learner.update": 859285333,
+    "LossMinimiser.fit": 1503794643,
+    "LossMinimiser.steps": 3910622265,
     "MulticlassPerceptron.decision_function": 1611107620,
     "MulticlassPerceptron.is_mistake": 692932177,
     "MulticlassPerceptron.predict": 3419642500,
@@ -33,6 +43,8 @@ SHIPPED_CHECKSUMS = {
     "Neuron.is_positive": 350226251,
     "Neuron.scores": 3880387415,
     "PocketPerceptron.learn": 33034365,
+    "SelectedWeightsPerceptron.run_epochs": 229562673,
+    "SelectedWeightsPerceptron.steps": 3568438318,
 }
 _checked_code: dict[int, tuple[CodeType, bool]] = {}  # by id, because hashing code is slow
 
@@ -61,6 +73,12 @@ def is_edited(model: object, *method_names: str) -> bool:
     return False
 
 
+def find_edited_method(model: object, method_names: Iterable[str]) -> str:
+    """Return the first of these methods that `model` has and that is edited, or else ""."""
+    edited = (name for name in method_names if hasattr(model, name) and is_edited(model, name))
+    return next(edited, "")
+
+
 def _is_shipped(function: object, name: str) -> bool:
     code = getattr(function, "__code__", None)
     if code is None or code.co_name != name:
@@ -73,19 +91,27 @@ def _is_shipped(function: object, name: str) -> bool:
 def _has_shipped_text(code: CodeType) -> bool:
     if code.co_qualname not in SHIPPED_CHECKSUMS:
         return False
-    try:
-        source = find_method_source(code)
-    except (OSError, SyntaxError, KeyError):  # Python kept no text, or the file has changed
-        return False
-    is_shipped_text = compute_checksum(source) == SHIPPED_CHECKSUMS[code.co_qualname]
-    return is_shipped_text and _is_compiled_from(code, source)
+    for read_lines in (_read_own_file, _read_shipped_file):
+        with suppress(OSError, SyntaxError, KeyError):
+            source = find_method_source(read_lines(code), code.co_qualname)
+            is_shipped_text = compute_checksum(source) == SHIPPED_CHECKSUMS[code.co_qualname]
+            if is_shipped_text and _is_compiled_from(code, source):
+                return True
+    return False
 
 
-def find_method_source(code: CodeType) -> str:
+def _read_own_file(code: CodeType) -> list[str]:
+    return inspect.findsource(code)[0]
+
+
+def _read_shipped_file(code: CodeType) -> list[str]:
+    """Python keeps no text of code that `exec` ran, but that may be a copy of our perceptron.py."""
+    return (ROOT_DIRECTORY / "perceptron.py").read_text("utf-8-sig").splitlines(keepends=True)
+
+
+def find_method_source(lines: list[str], qualified_name: str) -> str:
     """Return a class of one method. It is found by name, since its lines may have moved."""
-    lines, _ = inspect.findsource(code)
-    method_lines = _index_methods("".join(lines))[code.co_qualname]
-    return "class Model:\n" + "".join(lines[method_lines])
+    return "class Model:\n" + "".join(lines[_index_methods("".join(lines))[qualified_name]])
 
 
 @lru_cache(maxsize=8)
@@ -103,7 +129,7 @@ def _index_methods(file_text: str) -> dict[str, slice]:
 
 def _is_compiled_from(code: CodeType, class_source: str) -> bool:
     """`math.sqrt(x)` compiles differently if the import is compiled separately, as in IPython."""
-    for imports in ("import math, numpy as np\nfrom perceptron_lab import blocks\n", ""):
+    for imports in ("import blocks, math, warnings, numpy as np\n", ""):
         compiled = compile(imports + class_source, "<method>", "exec")
         for _level in ("class", "method"):
             compiled = [value for value in compiled.co_consts if isinstance(value, CodeType)][-1]

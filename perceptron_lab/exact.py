@@ -1,9 +1,7 @@
 """The decimal arithmetic of `table`: remove the rounding error that would decide a tie."""
 
 import math
-from collections.abc import Sequence
-from copy import copy
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -11,16 +9,6 @@ from .edits import is_edited
 from .pairs import AnyModel, Weights
 
 EPSILON = 1e-15  # the relative rounding error of a few floating-point operations
-
-
-class Segment(NamedTuple):
-    """Consecutive visits of one epoch. If the last made an update, `after` holds the result."""
-
-    epoch: int
-    rows: Sequence[int]
-    before: Weights
-    after: Weights | None = None
-    is_batch: bool = False
 
 
 def remove_error(values: Any, errors: Any) -> tuple[Any, Any]:
@@ -44,7 +32,7 @@ def remove_error(values: Any, errors: Any) -> tuple[Any, Any]:
 class PaperArithmetic:
     """In a `with` block, this makes a model decide each near tie as decimal arithmetic does.
 
-    The weights stay those of floating point, so one run also shows where the two first differ.
+    The weights stay those of floating point, and are rounded to decimals where they are used.
     """
 
     def __init__(self, model: AnyModel, X: np.ndarray, y: np.ndarray, is_exact: bool) -> None:
@@ -63,8 +51,8 @@ class PaperArithmetic:
         self.tolerance = 1e-8 * float(np.sum(score_sizes) + np.sum(self.b_scale))
         self.margin = model.margin or 0
         self.has_edited_rule = is_edited(model, "is_positive", "is_mistake")
-        self.corrections: dict[tuple[bytes, bytes], Any] = {}  # a score, and its exact value
-        self.difference = ""
+        # Whether a score may differ from that of `fit`. The dual form's `fit` uses a Gram matrix.
+        self.may_differ = self.is_exact and self.is_dual
 
     def __enter__(self) -> None:
         self.instance_scores = vars(self.model).get("scores")
@@ -102,9 +90,7 @@ class PaperArithmetic:
             self.compute_float_scores(samples[rows], exact_weights),
             self.compute_error_bound(samples[rows], errors),
         )
-        if not self.difference:
-            for x, *pair in zip(samples[rows], scores[rows], exact_scores):
-                self.corrections[x.tobytes(), np.append(*weights).tobytes()] = pair
+        self.may_differ = True
         scores[rows] = exact_scores
         return scores[0] if X.ndim == 1 else scores
 
@@ -120,11 +106,11 @@ class PaperArithmetic:
             return []
         if self.has_edited_rule:
             return np.arange(len(np.atleast_2d(z)) if self.is_multiclass else len(z))
+        if self.is_multiclass:  # an update picks a rival, so a tie between any two scores matters
+            gaps = np.diff(np.sort(np.atleast_2d(z)))
+            return ((gaps > 0) & (gaps < self.tolerance)).any(axis=1).nonzero()[0]
         gaps = np.abs(z)
-        if self.is_multiclass:
-            z = np.sort(np.atleast_2d(z))
-            gaps = z[:, -1] - z[:, -2]
-        elif self.margin:
+        if self.margin:
             gaps = np.minimum(gaps, np.abs(gaps - self.margin))
         rows = (gaps < self.tolerance).nonzero()[0]
         return rows[gaps[rows] > 0] if len(rows) else rows
@@ -150,22 +136,3 @@ class PaperArithmetic:
         if self.is_dual:
             sizes = self.model.kernel_(sizes, np.abs(self.model.samples_))
         return sizes @ errors.w.T + errors.b
-
-    def find_difference(self, segment: Segment) -> None:
-        """Describe the first visit that floating point decides differently."""
-        if not self.corrections:
-            return
-        model = copy(self.model)  # an edited is_mistake may count its calls
-        weights_key = np.append(*segment.before).tobytes()
-        for row in range(len(self.X)) if model.order == "random_mistake" else segment.rows:
-            key = self.X[row].tobytes(), weights_key
-            if key in self.corrections and segment.rows and not self.difference:
-                y, scores = self.y.item(row), self.corrections[key]
-                decisions = {(bool(model.is_mistake(y, copy(z))), np.argmax(z)) for z in scores}
-                if len(decisions) > 1:
-                    self.difference = (
-                        f"Floating point decides pass {segment.epoch + 1}, row {row} differently, "
-                        "as your program may. To list that run, pass exact=False."
-                    )
-        if segment.after:
-            self.corrections.clear()

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .optimisation import Candidate, find_shortest_solution, iter_candidates
-from .pairs import convert_to_model
+from .pairs import convert_to_model, find_binary_classes
 from .perceptron import Numbers, check_X, check_y
 from .rounding import get_precision, measure_features
 
@@ -181,7 +181,8 @@ def margin(model: Any, X: ArrayLike, y: ArrayLike) -> float:
         w = np.delete(model.coef_[0], getattr(model, "ones_columns_", []))  # those are biases
     else:
         w, z = _score_with_article_class(model, check_X(X))
-    y, _ = check_y(y, len(z), getattr(model, "classes_", None))
+    classes = model.classes_ if hasattr(model, "classes_") else find_binary_classes(y)
+    y, _ = check_y(y, len(z), classes)
     return float((y * z).min() / math.hypot(*w)) if w.any() else -math.inf
 
 

@@ -7,11 +7,23 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .edits import FIT_METHODS, find_edited_method, is_edited
 from .pairs import AnyModel, Weights, read_pair
 from .perceptron import Step
 
 
-class Update(NamedTuple):
+class Run(NamedTuple):
+    model: AnyModel  # its classes and its rule for ties give the weights their meaning
+    update_count: int
+
+
+class _UpdateFields(NamedTuple):
+    number: int
+    before: Step
+    after: Step
+
+
+class Update(_UpdateFields):
     """One entry of the history that `record` returns.
 
     Attributes
@@ -29,13 +41,7 @@ class Update(NamedTuple):
     (1, 1, [0.0], [3.0])
     """
 
-    number: int
-    before: Step
-    after: Step
-
-
-class RecordedHistory(list[Update]):
-    model: AnyModel  # its classes and its rule for ties give the weights their meaning
+    run: Run | None = None  # each update has it, so that a part of a history keeps its meaning
 
 
 def record(model: AnyModel, X: ArrayLike, y: ArrayLike, **fit_options: Any) -> list[Update]:
@@ -59,7 +65,9 @@ def record(model: AnyModel, X: ArrayLike, y: ArrayLike, **fit_options: Any) -> l
     """
     advice = "In its loop, add history.append((w.copy(), b)). The plots accept that list."
     check_trainable(model, "steps", advice)
-    history = RecordedHistory()
+    if not is_edited(model, "steps") and (name := find_edited_method(model, FIT_METHODS)):
+        raise ValueError(f"model.{name} is edited or overridden, but record calls steps. {advice}")
+    history: list[Update] = []
     interval, update = 1, None
     for number, step in enumerate(model.steps(X, y, **fit_options), start=1):
         before = update.after if update else step._replace(w=model.w0_, b=model.b0_)
@@ -71,7 +79,9 @@ def record(model: AnyModel, X: ArrayLike, y: ArrayLike, **fit_options: Any) -> l
             history[10:] = [entry for entry in history[10:] if entry.number % interval == 0]
     if update and history[-1] is not update:
         history.append(update)
-    history.model = copy(model)
+    run = Run(copy(model), update.number if update else 0)
+    for entry in history:
+        entry.run = run
     return history
 
 
@@ -96,11 +106,35 @@ def read_history(history: Sequence[Any]) -> tuple[str, list[int], list[Weights]]
     entries = [read_pair(pair, f"history[{index}]") for index, pair in enumerate(pairs)]
     if len({entry.w.shape for entry in entries}) > 1:
         raise ValueError("The entries of history have w of different shapes; expected one shape.")
-    for name, first, last in zip("wb", pairs[0], pairs[-1]):
-        is_shared = first is last or np.shares_memory(first, last)
-        if len(pairs) > 1 and is_shared and not isinstance(first, tuple) and not np.isscalar(first):
-            raise ValueError(
-                f"The entries of history share one array {name}, so they hold only its last value. "
-                f"Append {name}.copy(), as in history.append((w.copy(), b))."
-            )
+    w_values, b_values = zip(*pairs)
+    _check_copies("w", w_values, b_values)
+    _check_copies("b", b_values, w_values)
     return "entry of history", list(range(1, len(entries) + 1)), entries
+
+
+def _check_copies(name: str, values: Sequence[Any], other_values: Sequence[Any]) -> None:
+    """Reject entries that share an array which training has changed in place.
+
+    After `w = w + ...`, entries may rightly share a w. But then they have the same b too, and other
+    entries have other arrays, besides that of the initial weights.
+    """
+    indices_by_address: dict[int, list[int]] = {}
+    arrays = [np.asarray(value) for value in values]  # kept, so that no address is used twice
+    for index, (value, array) in enumerate(zip(values, arrays)):
+        if not (isinstance(value, tuple) or np.isscalar(value)):
+            address = id(value) if isinstance(value, list) else array.ctypes.data
+            indices_by_address.setdefault(address, []).append(index)
+    for first, *others in indices_by_address.values():
+        is_inconsistent = any(
+            not np.array_equal(other_values[first], other_values[k]) for k in others
+        )
+        if others and (is_inconsistent or 1 + len(others) >= len(values) - 1):
+            raise ValueError(
+                f"history[{first}] and history[{others[0]}] share one array {name}, so they hold "
+                f"only its last value. Append {name}.copy(), as in history.append((w.copy(), b))."
+            )
+
+
+def get_recorded_model(entry: object) -> AnyModel:
+    """Return the model that made an entry of a history, or None if that was not recorded."""
+    return entry.run.model if isinstance(entry, Update) and entry.run else None

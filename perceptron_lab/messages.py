@@ -41,6 +41,15 @@ def format_guide_reference(entry: str, page: str = "troubleshooting.md") -> str:
     return f'{path}, "{entry}"'
 
 
+def format_count(count: int, noun: str) -> str:
+    """Return `count`, followed by `noun` in the singular or the plural.
+
+    >>> format_count(1, "update"), format_count(2000, "update")
+    ('1 update', '2,000 updates')
+    """
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def format_truncated_list(
     items: Sequence[object], max_count: int = 8, separator: str = ", "
 ) -> str:

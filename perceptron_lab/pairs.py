@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .messages import format_count
+
 type AnyModel = Any  # ours, scikit-learn's, your own, or a pair (w, b)
 
 
@@ -17,20 +19,63 @@ class Weights(NamedTuple):
 def convert_to_model(model: AnyModel, y: ArrayLike = ()) -> AnyModel:
     """Return a pair (w, b) as a model that predicts the labels of y. Any model is returned as is.
 
-    As in `train`, the larger label is positive, and so is a score of 0.
+    As in `train`, a score of 0 predicts the label 1.
 
     >>> convert_to_model(([1], -2), y=[0, 1]).predict(np.array([[1], [2], [3]])).tolist()
     [0, 1, 1]
     """
-    if hasattr(model, "w") or not isinstance(model, tuple | list | np.ndarray):
+    if isinstance(model, tuple) and hasattr(model, "w") and hasattr(model, "b"):  # such as a Step
+        model = model.w, model.b
+    if not isinstance(model, tuple | list | np.ndarray):
         return model
     w, b = read_pair(model, "model")
-    labels, class_count = np.unique(y).tolist(), len(w) if w.ndim == 2 else 2
-    usual_classes = [[-1, 1], [0, 1]] if w.ndim == 1 else [list(range(class_count))]
-    for classes in [labels, *usual_classes]:
-        if len(classes) == class_count and set(labels) <= set(classes):
-            return LinearModel(w, b, np.array(classes))
-    raise ValueError(f"y has the labels {labels[:10]}; expected {class_count} for this w and b.")
+    classes = find_binary_classes(y) if w.ndim == 1 else _find_row_classes(y, len(w))
+    return LinearModel(w, b, np.array(classes))
+
+
+def find_binary_classes(y: ArrayLike) -> list[int]:
+    """Return (negative, positive), for weights that do not record their labels.
+
+    >>> find_binary_classes([1, 1, 0])
+    [0, 1]
+    """
+    labels = np.unique(y).tolist()
+    for classes in ([-1, 1], [0, 1]):
+        if set(labels) <= set(classes):
+            return classes
+    raise ValueError(
+        f"y has the labels {labels[:10]}; expected -1 and +1, or 0 and 1, because w and b do not "
+        f"say which class is positive. If it is {labels[0]!r}, pass "
+        f"np.where(np.asarray(y) == {labels[0]!r}, 1, -1)."
+    )
+
+
+def _find_row_classes(y: ArrayLike, class_count: int) -> list[Any]:
+    """Return the label of each row of w. Numbers give the rows an order, but words do not."""
+    labels = np.unique(y).tolist()
+    if set(labels) <= set(range(class_count)):
+        return list(range(class_count))
+    if len(labels) == class_count and not isinstance(labels[0], str):
+        return labels
+    expected = f"each label as the index of its row in w, from 0 to {class_count - 1}"
+    raise ValueError(f"y has the labels {labels[:10]}; expected {expected}.")
+
+
+def describe_ties(model: AnyModel, X: ArrayLike, y: ArrayLike) -> str:
+    """Describe the errors of a pair that are due only to our rule for a score of 0, if any.
+
+    >>> describe_ties(convert_to_model(([1], -2)), [[2], [3]], [-1, 1])
+    '1 sample on the boundary would be correct if a score of 0 predicted -1.'
+    """
+    if not isinstance(model, LinearModel) or model.w.ndim == 2:
+        return ""
+    negative_label = model.classes_.item(0)
+    is_tie = np.asarray(X) @ model.w + model.b == 0
+    count = int(np.sum(is_tie & (np.asarray(y) == negative_label)))
+    if count == 0:
+        return ""
+    samples = format_count(count, "sample")
+    return f"{samples} on the boundary would be correct if a score of 0 predicted {negative_label}."
 
 
 class LinearModel:

@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Sequence
 from copy import copy
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .exact import PaperArithmetic, Segment
+from .edits import FIT_METHODS, find_edited_method
+from .exact import PaperArithmetic
+from .float_comparison import FloatComparison
 from .history import check_trainable
-from .messages import format_columns, format_values
+from .messages import format_columns, format_count, format_values
 from .pairs import AnyModel, Weights
 
 
@@ -28,7 +30,8 @@ def table(
     Parameters
     ----------
     model : Perceptron
-        The class of perceptron.py, or one of its variants. It is trained to the end.
+        The class of perceptron.py, or one of its variants. It is trained to the end. You may edit
+        its rule, but not `fit`, `steps` or `learn`.
     X, y : array-like
         The samples, and their labels.
     max_visits : int or None
@@ -66,27 +69,51 @@ def create_table(
 ) -> tuple[str, bool]:
     """Return the text of `table`, and whether it was cut at `max_visits`."""
     check_trainable(model, "is_mistake", "For its table, pass a Perceptron with the same options.")
+    if description := describe_edited_loop(model):
+        raise ValueError(f"{description} To list its updates, use print in its loop.")
     samples, labels = model.initialise_training(X, y, **fit_options)
     paper = PaperArithmetic(model, samples, labels, exact)
+    comparison = FloatComparison(paper)
     lines: list[list[object]] = []
     visit_count = update_count = 0
     with paper:
         for segment in _iter_segments(model, samples, labels):
-            paper.find_difference(segment)
             if max_visits is None:
                 lines += _list_visits(paper, segment, limit=None)
             elif len(lines) < max_visits:
                 lines += _list_visits(paper, segment, limit=max_visits - len(lines))
             visit_count += len(segment.rows)
-            update_count += segment.after is not None
+            if segment.after:
+                update_count += 1
+                row = -1 if segment.is_batch else segment.rows[-1]
+                comparison.record_update(segment.epoch, row, segment.after)
     summary = f"Passes: {model.n_iter_:,}. Visits: {visit_count:,}. Updates: {update_count:,}."
     is_cut = len(lines) < visit_count
     if is_cut:
-        summary = f"The table is cut here, after {max_visits:,} visits."
+        summary = f"The table is cut here, after {format_count(len(lines), 'visit')}."
     header = ["pass", "row", "x", "y", "score", "result", "new w", "new b"]
+    if paper.is_dual:
+        header[-2] = "new alpha*y"
     first_line = ["start", "", "", "", "", "", format_values(model.w0_), format_values(model.b0_)]
-    text = f"{format_columns([header, first_line, *lines])}\n{summary}\n{paper.difference}"
-    return text.rstrip(), is_cut
+    parts = format_columns([header, first_line, *lines]), summary, comparison.describe_difference()
+    return "\n".join(parts).rstrip(), is_cut
+
+
+def describe_edited_loop(model: AnyModel) -> str:
+    """The visits are reconstructed from the updates, which is possible only for our own loop."""
+    if name := find_edited_method(model, [*FIT_METHODS, "learn", "iter_scored_rows"]):
+        return f"model.{name} is edited or overridden, so a table cannot tell which rows it visits."
+    return ""
+
+
+class Segment(NamedTuple):
+    """Consecutive visits of one epoch. If the last made an update, `after` holds the result."""
+
+    epoch: int
+    rows: Sequence[int]
+    before: Weights
+    after: Weights | None = None
+    is_batch: bool = False
 
 
 def _iter_segments(model: AnyModel, X: np.ndarray, y: np.ndarray) -> Iterator[Segment]:

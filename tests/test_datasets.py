@@ -48,6 +48,8 @@ def test_a_split_turns_nothing_into_text():
         (lambda: datasets.separable(margin=-1), "margin must be finite and at least 0"),
         (lambda: datasets.separable(margin=np.inf), "margin must be finite and at least 0"),
         (lambda: datasets.make_exercise(0, update_count=0), "from 1 to 30"),
+        (lambda: datasets.make_exercise(0, margin=1), "margin must be 0 or None"),
+        (lambda: datasets.make_exercise(" "), "student number"),
         (lambda: datasets.make_double_moon(1), "n must be at least 2"),
         (lambda: datasets.make_double_moon(9, radius=1), "width is 6 and radius 1"),
         (lambda: datasets.logic_gate("maybe"), "name must be one of"),
@@ -64,11 +66,13 @@ def test_data_sets_reject_invalid_arguments(call, message):
 
 
 @pytest.mark.parametrize("update_count", [1, 4, 30])
-def test_exercises_differ_and_have_equal_length(update_count):
-    exercises = [datasets.make_exercise(202700001000 + k, update_count) for k in range(20)]
+@pytest.mark.parametrize("margin", [None, 0])
+def test_exercises_differ_and_have_equally_many_updates(update_count, margin):
+    seeds = [*range(202700001000, 202700001010), *(f"PB2027{k:04}" for k in range(10))]
+    exercises = [datasets.make_exercise(seed, update_count, margin=margin) for seed in seeds]
     assert len({samples.tobytes() for samples, _ in exercises}) == 20
     for samples, y in exercises:
-        model = Perceptron(1, init_scale=0).fit(samples, y)
+        model = Perceptron(1, init_scale=0, margin=margin).fit(samples, y)
         assert model.converged_
         assert sum(model.errors_) == update_count
 
@@ -85,3 +89,9 @@ def test_the_double_moon(separation, is_separable):
 def test_separable_data_with_no_margin():
     samples, y, w, b = datasets.separable(margin=0)
     assert 0 <= (y * (samples @ w + b)).min() < 0.1
+
+
+def test_a_student_number_as_text_gives_the_same_exercise():
+    assert np.array_equal(
+        datasets.make_exercise(" 20270001")[0], datasets.make_exercise(20270001)[0]
+    )

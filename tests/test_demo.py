@@ -15,6 +15,7 @@ import pytest
 from perceptron_lab import datasets, demo, deploy, reader
 from perceptron_lab.cli import arguments, models
 from perceptron_lab.cli.console import quote_for_powershell
+from perceptron_lab.perceptron import Perceptron
 
 PETS = "Id,kg,cm,pet\n1,4,30,cat\n2,30,60,dog\n3,5,25,cat\n4,25,70,dog\n5,900,150,cow\n"
 
@@ -80,7 +81,7 @@ def test_every_model_learns_iris(run_demo, model):
 def test_choosing_classes_and_a_test_file(run_demo, write_file):
     text = run_demo("--classes DOG cat", write_file(PETS))
     assert "name of an identifier" in text
-    assert "Left out 1 samples" in text
+    assert "Left out 1 sample " in text
     assert "'cat' as +1" in text
     write_file("CM,kg,pet\n26,4,CAT\n65,28,Dog\n140,800,cow\n", "test.csv")
     assert "(3 of 3)" in run_demo(
@@ -170,7 +171,7 @@ TWO_TRIES = {  # each file, and what the second try must print
     ),
     "thousands with commas": ("income;y\n1,250;1\n950;0\n12,400;1", r"\(1250\)|\(950\)"),
     "thousands with dots": ("income;y\n1.250;1\n950;0\n12.400;1", r"\(1250\)|\(950\)"),
-    "both marks": ('a,y\n"1,250.5",1\n-3,0\n"2,000.5",1', "3 samples of 1 features"),
+    "both marks": ('a,y\n"1,250.5",1\n-3,0\n"2,000.5",1', "3 samples of 1 feature "),
     "pandas, two columns": ("0,1\n0.5,0\n1.5,1", "2 samples"),
     "pandas, three columns": ("0,1,2\n5,3,0\n7,1,1", "2 samples"),
     "not pandas": ("0,1\n1,0\n2,0\n-1,1", "4 samples"),
@@ -424,3 +425,22 @@ def test_the_table_ends_at_the_final_weights(run_demo, write_file, gate):
     text = run_demo(flags, write_file("\n".join(rows)))
     w, b = re.findall(r"wrong +(\(.*\)) +(.*)", text)[-1]
     assert f"w = {w}, b = {b}\n" in text
+
+
+def test_one_update_is_singular(run_demo, write_file):
+    output = run_demo("--init-scale 0", write_file("x,label\n2,1\n-3,0\n"))
+    assert "Converged after 2 epochs and 1 update." in output
+
+
+@pytest.mark.parametrize("text", ["kg,cm\n4.5,30\n3.5,20\n", "6,4.5,30\n7,3.5,20\n"])
+def test_a_test_file_with_no_labels_is_told_so(text, run_demo, write_file):
+    with pytest.raises(SystemExit, match="no label column"):
+        run_demo("", write_file(PETS), "--test", write_file(text, "test.csv"))
+
+
+def test_the_demo_trains_with_an_edited_loop(run_demo, monkeypatch):
+    learn = Perceptron.learn
+    monkeypatch.setattr(Perceptron, "learn", lambda *arguments: learn(*arguments))
+    output = run_demo("")
+    assert "model.learn is edited" in output
+    assert "Training accuracy: 100.0%" in output

@@ -264,7 +264,7 @@ PERCEPTRON_CLASSES = [
     MulticlassPerceptron,
     PocketPerceptron,
 ]
-CHECKED_METHODS = edits.PREDICTION_METHODS + edits.TRAINING_METHODS
+CHECKED_METHODS = edits.PREDICTION_METHODS + edits.TRAINING_METHODS + edits.FIT_METHODS
 LOCATIONS = ["file", "file without saving", "subclass", "patch", "instance", "reload"]
 
 
@@ -273,7 +273,7 @@ def test_the_shipped_checksums_are_current(model_class):
     """If a method was changed on purpose, copy its new checksum to SHIPPED_CHECKSUMS."""
     for name in CHECKED_METHODS:
         method = getattr(model_class, name)
-        checksum = edits.compute_checksum(edits.find_method_source(method.__code__))
+        checksum = edits.compute_checksum("class Model:\n" + inspect.getsource(method))
         assert edits.SHIPPED_CHECKSUMS[method.__qualname__] == checksum
     assert not edits.is_edited(model_class(), *CHECKED_METHODS)
 

@@ -8,21 +8,20 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import AND, copy_definition, create_model, get_weights
+from helpers import AND, copy_definition, create_model
 from matplotlib.animation import AbstractMovieWriter
 from matplotlib.colors import to_hex
 from matplotlib.transforms import Bbox
 from PIL import Image
+from scipy import sparse
 from sklearn import linear_model
 
 from perceptron_lab import article_a, datasets, geometry, plotting, textbook
 from perceptron_lab.beyond import MLP, LinearSVM
 from perceptron_lab.diagnostics import diagnose
-from perceptron_lab.edits import is_edited
 from perceptron_lab.perceptron import Perceptron, Step, train
 from perceptron_lab.variants import (
     AveragedPerceptron,
-    BatchPerceptron,
     KernelPerceptron,
     MulticlassPerceptron,
     PocketPerceptron,
@@ -280,7 +279,7 @@ def test_the_curves_show_the_history():
         (lambda: plotting.plot_weight_images(Perceptron()), "fitted linear"),
         (lambda: plotting.plot_plane(X, Y, create_model([1, 1], 0)), "expected 3"),
         (lambda: plotting.plot_projection(X, Y, KernelPerceptron().fit(X, Y)), "one hyperplane"),
-        (lambda: plotting.animate(X, Y, KernelPerceptron(kernel="linear").fit(X, Y), []), "dual"),
+        (lambda: plotting.animate(X, Y, plotting.record(KernelPerceptron(), X, Y)), "dual"),
         (lambda: plotting.plot_decision_regions(X, Y[1:], None), "64 samples, but y has 63"),
         (lambda: plotting.plot_decision_regions(X * np.nan, Y, None), "finite"),
         (
@@ -331,7 +330,7 @@ def test_two_classes_of_the_multiclass_model_and_unequal_weights():
     model.w, model.classes_ = np.array([[0.1, 0], [0.4, 0.4]]), np.array([0, 1])
     ax = plotting.plot_projection([[-3, -4], [6, 8]], [0, 1], model)
     assert np.allclose([find_line(ax, f"y = {k}").get_xdata().item() for k in (0, 1)], [5, 10])
-    with pytest.raises(ValueError, match="for each class"):
+    with pytest.raises(ValueError, match="those of the model"):
         plotting.plot_projection([[-3, -4], [6, 8]], [0, 5], model)
 
 
@@ -367,56 +366,6 @@ def test_a_predict_for_one_sample_still_gets_its_line():
     )
 
 
-def parse_visits(text):
-    return [re.split(r" {2,}", line.strip()) for line in text.splitlines()[2:-1]]
-
-
-def test_the_table_of_the_pattern_recognition_exercise():
-    rows = [[0, 0, 0], [1, 0, 0], [1, 0, 1], [1, 1, 0], [0, 0, 1], [0, 1, 1], [0, 1, 0], [1, 1, 1]]
-    text = plotting.table(Perceptron(1, init_scale=0, margin=0), rows, [1] * 4 + [-1] * 4)
-    assert text.endswith("Passes: 5. Visits: 40. Updates: 11.")
-    assert (len(parse_visits(text)), text.count("wrong")) == (40, 11)
-    assert parse_visits(text)[4] == ["1", "4", "(0, 0, 1)", "-1", "1", "wrong", "(0, 0, -1)", "0"]
-    assert [line for line in parse_visits(text) if "wrong" in line][-1][-2:] == ["(2, -2, -2)", "1"]
-
-
-@pytest.mark.parametrize("order", ["fixed", "shuffle", "random_mistake"])
-@pytest.mark.parametrize(
-    "model_class",
-    [Perceptron, PocketPerceptron, AveragedPerceptron, KernelPerceptron, MulticlassPerceptron],
-)
-def test_the_table_can_be_checked_line_by_line(model_class, order):
-    rows, y = datasets.logic_gate("and")
-    y = np.array([0, 1, 2, 2]) if model_class is MulticlassPerceptron else y
-    model, model_copy = (model_class(1, 20, order=order, random_state=1) for _ in range(2))
-    lines = parse_visits(plotting.table(model, rows, y, max_visits=None))
-    steps = [(s.epoch + 1, s.row, plotting.format_values(s.w)) for s in model_copy.steps(rows, y)]
-    assert [(int(v[0]), int(v[1]), v[6]) for v in lines if v[5] == "wrong"] == steps
-    assert np.array_equal(model.w, model_copy.w)
-    for _, row, _, _, z, result, *_ in lines:
-        assert model.is_mistake(y[int(row)], np.array(eval(z))) == (result == "wrong")
-    if order != "random_mistake":
-        visited = np.reshape([int(line[1]) for line in lines], (model.n_iter_, 4))
-        assert (np.sort(visited) == range(4)).all()
-        assert (visited == range(4)).all() == (order == "fixed")
-
-
-def test_the_table_of_a_batch_and_of_a_long_run():
-    text = plotting.table(BatchPerceptron(1, init_scale=0), [[-2], [-1], [3]], [-1, -1, 1])
-    assert [line[4:] for line in parse_visits(text)[:3]] == [
-        ["0", "wrong"],
-        ["0", "wrong"],
-        ["0", "right", "(3)", "-2"],
-    ]
-    assert text.endswith("Passes: 2. Visits: 6. Updates: 1.")
-    text = plotting.table(model := Perceptron(), X, Y, w0=[1.2, -0.8], b0=0.5)
-    assert len(parse_visits(text)) == 100
-    assert "cut here" in text
-    assert model.converged_
-    with pytest.raises(ValueError, match="pass a Perceptron with the same options"):
-        plotting.table(LinearSVM(), X, Y)
-
-
 def test_the_plane_is_a_surface_with_the_area_of_its_outline():
     ax = plt.figure().add_subplot(projection="3d")
     plotting.plot_plane(np.eye(3), [1, 1, -1], create_model([1, 0, 0], -0.5), ax=ax)
@@ -431,20 +380,27 @@ def test_the_plane_is_a_surface_with_the_area_of_its_outline():
     assert area == pytest.approx(compute_area(ax.lines[-1].get_xydata()))
 
 
-def test_a_long_animation_has_41_frames_and_ends_with_the_last_update():
-    model = Perceptron(1, 20, init_scale=0)
-    history = plotting.record(model, *IRIS)
-    ax, titles = plt.subplot(), []
-    animation = plotting.animate(*IRIS, model, history, ax=ax)
+def list_frames(*arguments):
+    """Return the title, the note and the line of each frame, without rendering any."""
+    ax, frames = plt.figure().add_subplot(), []
+    animation = plotting.animate(*arguments, ax=ax)
 
-    class TitleWriter(AbstractMovieWriter):
+    class FrameWriter(AbstractMovieWriter):
         def setup(self, *_, **__): ...
         def finish(self): ...
         def grab_frame(self, **_):
-            titles.append(ax.get_title())
+            line, note = find_line(ax, "boundary").get_xydata(), ax.texts[0].get_text()
+            frames.append(SimpleNamespace(title=ax.get_title(), note=note, line=line))
 
-    ax.figure.canvas.draw_idle = lambda: None  # only the titles matter
-    animation.save("unused", TitleWriter())
+    ax.figure.canvas.draw_idle = lambda: None
+    animation.save("unused", FrameWriter())
+    return frames
+
+
+def test_a_long_animation_has_41_frames_and_ends_with_the_last_update():
+    model = Perceptron(1, 20, init_scale=0)
+    history = plotting.record(model, *IRIS)
+    titles = [frame.title for frame in list_frames(*IRIS, model, history)]
     assert len(titles) == 41
     assert titles[-2].startswith(f"Update {len(history)} of")
     assert plotting.plot_weights(history).lines[0].get_xdata()[:2].tolist() == [0, 1]
@@ -490,80 +446,7 @@ def test_no_label_prints_rounding_error():
     assert get_legend_texts(ax)[2] == "1 x1 + 1e-18 x2 - 1.5 = 0"
 
 
-DECIMAL_START = {"w0": [0.3, -0.2], "b0": -0.4}
-
-
-def test_the_table_gives_the_answer_on_paper_and_fit_that_of_floating_point():
-    model = Perceptron(0.2)
-    text = plotting.table(model, *AND, **DECIMAL_START)
-    assert ["5", "1", "(0, 1)", "-1", "0", "wrong", "(0.5, 0.2)", "-0.6"] in parse_visits(text)
-    assert "decides pass 5, row 1 differently" in text.splitlines()[-1]
-    assert get_weights(model) == [0.5, 0.2, -0.6]
-    assert not is_edited(model, "scores")
-    text = plotting.table(model, *AND, exact=False, **DECIMAL_START)
-    assert ["5", "1", "(0, 1)", "-1", "-5.55112e-17", "right"] in parse_visits(text)
-    assert get_weights(model) == get_weights(Perceptron(0.2).fit(*AND, **DECIMAL_START))
-
-
-def test_a_difference_is_named_even_after_the_table_is_cut():
-    data, model = datasets.iris(("versicolor", "setosa"), (0, 1)), Perceptron(0.1, margin=0)
-    assert "decides pass 340, row 25" in plotting.table(model, *data, w0=[1, 1])
-    assert model.n_iter_ == 712
-    assert model.fit(*data, w0=[1, 1]).n_iter_ == 679
-
-
-class ThresholdAtThreeUpdates(Perceptron):
-    def is_mistake(self, y, z):
-        return y * z <= float(f"{3 * self.learning_rate:.3g}")
-
-
-@pytest.mark.parametrize(
-    ("model_class", "options"),
-    [
-        (Perceptron, {"order": "shuffle"}),
-        (Perceptron, {"order": "random_mistake", "margin": 0}),
-        (BatchPerceptron, {}),
-        (PocketPerceptron, {}),
-        (AveragedPerceptron, {}),
-        (MulticlassPerceptron, {}),
-        (KernelPerceptron, {"kernel": "polynomial"}),
-        (ThresholdAtThreeUpdates, {}),
-    ],
-)
-@pytest.mark.parametrize("eta", [0.2, 0.7, 2e-14, 1 / 3])
-def test_on_paper_the_rate_only_rescales(model_class, options, eta):
-    if model_class is ThresholdAtThreeUpdates:
-        eta = 0.5 if eta == 1 / 3 else eta
-    for seed in range(10):
-        generator = np.random.RandomState(seed)
-        samples, y = generator.randint(-2, 3, (8, 2)), [-1, 1] * 4
-        results = []
-        for rate in (1, eta):
-            model = model_class(rate, 12, random_state=seed, **options)
-            model.init_scale = 0
-            plotting.table(model, samples, y, max_visits=0)
-            results.append((model.errors_, np.append(model.w, model.b) / rate))
-        assert results[0][0] == results[1][0]
-        assert np.allclose(results[0][1], results[1][1])
-
-
-@pytest.mark.parametrize("exact", [True, False])
-@pytest.mark.parametrize("scale", [1, 1e-15])
-def test_the_table_prints_no_rounding_error_as_a_weight(scale, exact):
-    samples, y = np.array([[0.1], [0.2], [0.3]]) * scale, [1, 1, -1]
-    model = Perceptron(1, 1, init_scale=0, margin=9)
-    weights = [line[6] for line in parse_visits(plotting.table(model, samples, y, exact=exact))]
-    assert weights == [f"({0.1 * scale:g})", f"({0.3 * scale:g})", "(0)"]
-
-
-def test_a_model_that_converges_on_a_tie_predicts_as_its_table():
-    samples, y, model = [[0.7, 0.1], [0, 0]], [1, -1], Perceptron(1)
-    assert "Updates: 0." in plotting.table(model, samples, y, w0=[1, 1], b0=-0.8)
-    assert model.converged_
-    assert model.predict(samples).tolist() == y
-
-
-@pytest.mark.parametrize("labels", [(-1, 1), (0, 1), ("a", "b")])
+@pytest.mark.parametrize("labels", [(-1, 1), (0, 1), (False, True)])
 @pytest.mark.parametrize(
     "pair", [([2, 1], -3), [np.array([[2], [1]]), np.array([-3])], (pd.Series([2, 1]), -3)]
 )
@@ -574,7 +457,7 @@ def test_a_pair_is_a_model(pair, labels):
     ax = plotting.plot_decision_regions(samples, y, pair)
     assert [get_fill_colour(ax, (1.05, x2)) for x2 in (0.8, 1)] == plotting.COLOURS[:2]
     assert "misclassified: 0 of 4" in get_legend_texts(plotting.plot_projection(samples, y, pair))
-    assert geometry.margin(pair, samples[:3], y[:3] if labels[0] != "a" else [-1] * 3) == 5**-0.5
+    assert geometry.margin(pair, samples[:3], y[:3]) == 5**-0.5
     assert diagnose(pair, samples, y).cause == "healthy"
 
 
@@ -613,7 +496,11 @@ def test_a_list_of_pairs_is_animated(arguments, tmp_path):
 
     animation = plotting.animate(*AND, *arguments, ax=ax)
     animation.save(tmp_path / "a.gif", writer="pillow", dpi=20, progress_callback=record_frame)
-    assert [title for title, _ in frames] == [f"Entry {k} of 3" for k in (1, 2, 3)]
+    assert [title for title, _ in frames] == [
+        "Entry 1 of 3\nw = (0, 0), b = -1",
+        "Entry 2 of 3\nw = (1, 1), b = 0",
+        "Entry 3 of 3\nw = (2, 1), b = -3",
+    ]
     assert np.allclose(frames[2][1] @ [2, 1], 3)
 
 
@@ -629,6 +516,8 @@ def test_a_history_without_copies_is_rejected():
     for history, name in [
         ([(array[:2], 0), (array[:2], 1)], "w"),
         ([(values, 0), (values, 1)], "w"),
+        ([(np.zeros(3), 0), (array, 0), (array, 0)], "w"),
+        ([([0, 0], 0), ([0, 1], 0), (values, 1), (values, 2), ([5, 5], 0)], "w"),
         ([([1, 1], array[2:]), ([1, 2], array[2:])], "b"),
     ]:
         with pytest.raises(ValueError, match=rf"Append {name}\.copy\(\)"):
@@ -684,12 +573,6 @@ def test_the_errors_of_random_mistakes_are_the_misclassified_samples(model_class
         assert find_line(ax, "best").get_ydata()[-1] == np.sum(model.predict(IRIS[0]) != IRIS[1])
 
 
-def test_a_multiclass_table_lists_exact_scores():
-    model, w0 = MulticlassPerceptron(max_iter=1), [[9, 9], [0.1, 0.2]]
-    text = plotting.table(model, [[1, 1]], [0], classes=[0, 1], w0=w0, b0=-0.3)
-    assert parse_visits(text)[0][4] == "(17.7, 0)"
-
-
 @pytest.mark.parametrize(("w", "b"), [([2, 1], -3), ([2, 0], -1), ([0, -2], 1), ([1, 1], 0)])
 @pytest.mark.parametrize("offset", [0, 1000])
 def test_plot_boundary_works_alone_and_stays_near_the_samples(w, b, offset):
@@ -717,3 +600,130 @@ def test_both_names_of_the_module_share_a_history():
 
     history = root_plotting.record(Perceptron(init_scale=0), *AND)
     assert plotting.plot_weights(history).get_xlabel() == "update"
+
+
+@pytest.mark.parametrize("labels", [("setosa", "versicolor"), (1, 2)])
+@pytest.mark.parametrize(
+    "call",
+    [
+        plotting.plot_projection,
+        plotting.plot_decision_boundary,
+        lambda X, y, pair: plotting.plot_error_rate(X, y, [pair]),
+        lambda X, y, pair: plotting.animate(X, y, [pair]).to_jshtml(),
+        lambda X, y, pair: geometry.margin(pair, X, y),
+        lambda X, y, pair: geometry.margin(SimpleNamespace(w=pair[0], b=pair[1]), X, y),
+        lambda X, y, pair: diagnose(pair, X, y),
+    ],
+)
+def test_a_pair_rejects_other_labels_with_advice_that_works(call, labels):
+    samples, signs = datasets.iris()
+    y = np.where(signs > 0, *labels).tolist()
+    with pytest.raises(ValueError, match="which class is positive") as error:
+        call(samples, y, train(samples, signs))
+    assert eval(re.search(r"np\.where.*\)", str(error.value))[0]).tolist() == signs.tolist()
+
+
+def test_no_plot_guesses_which_name_is_which_class():
+    names, model = np.where(Y > 0, "a", "b"), Perceptron().fit(X, Y)
+    with pytest.raises(ValueError, match="those of the model"):
+        plotting.plot_projection(X, names, model)
+    ax = plotting.plot_decision_boundary(X, np.where(Y > 0, 2, 1), model)
+    assert get_fill_colour(ax, X[0]) == "#808080"
+    with pytest.raises(ValueError, match="index of its row"):
+        plotting.plot_projection(np.eye(3), ["c", "a", "b"], (np.eye(3), np.zeros(3)))
+
+
+def test_a_pair_names_its_samples_on_the_boundary():
+    pair, expected = ([1, 1], -1), "2 samples on the boundary would be correct if a score of 0"
+    diagnosis = diagnose(pair, *AND)
+    assert diagnosis.cause == "samples on the boundary"
+    assert expected in diagnosis.evidence
+    assert find_line(plotting.plot_projection(*AND, pair), f"misclassified: 2 of 4. {expected}")
+    assert expected in plotting.plot_error_rate(*AND, [pair]).get_title()
+    assert diagnose(([1, 0], -1), *AND).cause == "separable, but not by this model"
+
+
+def test_an_update_keeps_its_meaning_outside_its_list():
+    history = plotting.record(Perceptron(1, init_scale=0, tie="negative"), *AND)
+    for part in (history, history[2:], [history[-1]]):
+        assert plotting.plot_error_rate(*AND, part).lines[0].get_ydata()[-1] == 0
+    assert list_frames(*AND, history[1:])[-1].title.startswith("Converged")
+    assert list_frames(*AND, history[:2])[-1].title.startswith(f"Update 2 of {len(history)}")
+
+
+def test_a_history_may_repeat_an_array_that_was_never_changed():
+    first, second = np.ones(2), np.array([2.0, 1])
+    history = [(np.zeros(2), 0), (first, 1), (first, 1), (second, -3), (second, -3)]
+    assert plotting.plot_weights(history).lines[0].get_ydata().tolist() == [0, 1, 1, 2, 2]
+
+
+@pytest.mark.parametrize(
+    "predict",
+    [
+        lambda X: 1 / (1 + np.exp(-X[..., 0])),
+        lambda X: np.stack([X[..., 0], -X[..., 0]], axis=-1),
+        lambda X: 1 * (X[..., 0] > 0),
+    ],
+)
+def test_regions_need_the_labels_of_y(predict):
+    with pytest.raises(ValueError, match=r"must return .*the labels of y"):
+        plotting.plot_decision_regions(X, Y, SimpleNamespace(predict=predict))
+
+
+def test_each_frame_of_li_hangs_example_has_its_line_or_says_why_not():
+    data = [[3, 3], [4, 3], [1, 1]], [1, 1, -1]
+    frames = list_frames(*data, plotting.record(Perceptron(1, init_scale=0, margin=0), *data))
+    assert [k for k, frame in enumerate(frames) if len(frame.line) == 0] == [0, 7, 8]
+    assert [frame.note for frame in frames if frame.note] == ["No line: w is 0"] * 3
+    assert frames[7].title.endswith("w = (0, 0), b = -2")
+    [frame] = list_frames(*data, [([1, 1], 1000)])
+    assert frame.note == "The line is outside the view"
+    assert plt.gca().get_xlim()[0] > -10
+
+
+@pytest.mark.parametrize("plot", [plotting.plot_decision_boundary, plotting.plot_decision_regions])
+def test_the_callers_limits_are_kept_and_filled(plot):
+    ax = plt.subplot(xlim=(-50, 50), ylim=(2, -2))
+    plot(X, Y, ([1, 0], 0), ax=ax)
+    assert (ax.get_xlim(), ax.get_ylim()) == ((-50, 50), (2, -2))
+    assert get_fill_colour(ax, (49, 1.9)) == plotting.COLOURS[1]
+    left, right = plt.figure().subplots(1, 2, sharex=True)  # our own limits are not the caller's
+    plot(X, Y, ([1, 0], 0), ax=left)
+    assert plot(X + 100, Y, ([1, 0], -100), ax=right).get_xlim()[1] > 100
+
+
+def test_every_other_plot_keeps_the_callers_limits():
+    cube = np.eye(3), [1, 1, -1], ([1, 1, -1], 0)
+    for plot, arguments in [
+        (plotting.plot_errors, [SimpleNamespace(errors_=[2, 0])]),
+        (plotting.plot_error_rate, [*AND, HISTORY]),
+        (plotting.plot_update, [[1, 2], [2, -2], 1]),
+        (plotting.plot_weight_images, [([1, 2, 3, 4], 0)]),
+        (plotting.plot_plane, cube),
+    ]:
+        projection = "3d" if plot is plotting.plot_plane else None
+        ax = plt.figure().add_subplot(ylim=(-7, 7), projection=projection)
+        assert plot(*arguments, ax=ax).get_ylim() == (-7, 7)
+
+
+def test_text_follows_the_font_size():
+    with plt.rc_context({"font.size": 20}):
+        ax = plotting.plot_decision_boundary(X, Y, ([1, 1], 0))
+    texts = ax.title, ax.xaxis.label, ax.get_legend().get_texts()[0]
+    assert [text.get_fontsize() for text in texts] == [26, 26, 22]
+
+
+@pytest.mark.parametrize("layout", [None, "constrained"])
+def test_three_legends_are_inside_the_figure_and_apart(layout):
+    figure, axes = plt.subplots(1, 3, layout=layout)
+    for ax in axes:
+        plotting.plot_decision_boundary(X, Y, ([1.234, -0.567], 0.891), ax=ax)
+    figure.draw_without_rendering()
+    boxes = [ax.get_legend().get_window_extent() for ax in axes]
+    assert all(figure.bbox.contains(*corner) for box in boxes for corner in box.corners())
+    assert [box.count_overlaps(boxes) for box in boxes] == [1, 1, 1]
+
+
+def test_a_huge_sparse_x_is_rejected():
+    with pytest.raises(ValueError, match="MAX_CELLS"):
+        plotting.plot_samples(sparse.eye_array(10**6), np.arange(10**6) % 2)

@@ -478,3 +478,39 @@ def test_a_full_width_comma_inside_a_quoted_cell_stays_text(write_file):
     sentences = ["很好，\n不错，再买\n真的，好", "太差", "还行", "退了", "便宜"]
     text = "".join(f'"{sentence}",{k % 2}\n' for k, sentence in enumerate(sentences))
     assert load_sentences(write_file(text))[0].tolist() == sentences
+
+
+@pytest.mark.parametrize("zero", ["0", "-1"])
+def test_one_column_per_class_does_not_become_features_in_silence(zero, write_file):
+    targets = "1,Z,Z", "Z,1,Z", "Z,Z,1"
+    path = write_file("".join(f"{k}.5,{targets[k % 3]}\n" for k in range(9)).replace("Z", zero))
+    with pytest.raises(FileError, match="last 3 columns look like one column per class") as error:
+        load_csv(path)
+    assert load_csv(path, **error.value.options).X.shape == (9, 1)
+    assert "one column per class" in load_csv(path, label=2).notes[0]
+
+
+@pytest.mark.parametrize("cell", ['"[0.{0}, 2, 3]"', '"({0}.5, 1)"', "1{0} 20 30 40 50 60"])
+def test_a_list_of_numbers_is_not_a_sentence(cell, write_file):
+    path = write_file("pixels,label\n" + "".join(f"{cell.format(k)},{k % 2}\n" for k in range(12)))
+    with pytest.raises(FileError, match=r"column 0 .* holds lists of numbers\. Split it"):
+        load_csv(path)
+
+
+@pytest.mark.parametrize("first_line", ["3", "2 2 3", "3,2"])
+def test_a_line_that_counts_the_rows_is_skipped_with_a_note(first_line, write_file):
+    table = load_csv(write_file(first_line + "\n" + CLEAN.partition("\n")[2]))
+    assert table.X.tolist() == X
+    assert table.notes == [f"Skipped line 1, which counts the rows: {first_line!r}."]
+    with pytest.raises(FileError, match="wrong number of cells"):
+        load_csv(write_file("7,2\n" + CLEAN.partition("\n")[2]))
+
+
+def test_an_empty_last_column_gets_a_note(write_file):
+    [note] = load_csv(write_file("0,0,\n0,1,\n1,0,\n1,1,\n")).notes
+    assert note == "Left out column 2, the last: it is empty. So the label is column 1."
+
+
+def test_a_quote_inside_a_cell_with_full_width_commas(write_file):
+    table = load_csv(write_file('kg，screen\n4.5，27"\n3，24"\n5，27"\n2，24"\n'))
+    assert table.y.tolist() == ['27"', '24"', '27"', '24"']

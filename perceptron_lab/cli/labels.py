@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..messages import escape_control_characters, format_truncated_list
+from ..messages import escape_control_characters, format_count, format_truncated_list
 from ..reader import Dataset
 from ..reader.cells import normalise_word
 from .arguments import UsageError
@@ -53,7 +53,7 @@ def relabel_dataset(
     sample_classes = np.array(class_indices)[label_indices]
     is_kept = sample_classes >= 0
     if not is_kept.all():
-        print_text(f"Left out {np.sum(~is_kept):,} samples of other classes.")
+        print_text(f"Left out {format_count(int(np.sum(~is_kept)), 'sample')} of other classes.")
         dataset = replace(dataset, X=dataset.X[is_kept])
     return replace(dataset, y=np.array(classes)[sample_classes[is_kept]])
 

@@ -10,11 +10,17 @@ import numpy as np
 
 from ..diagnostics import diagnose
 from ..history import Update
-from ..messages import format_columns, format_fields, format_truncated_list, format_values
+from ..messages import (
+    format_columns,
+    format_count,
+    format_fields,
+    format_truncated_list,
+    format_values,
+)
 from ..perceptron import Perceptron
 from ..reader import Dataset
 from ..rounding import drop_negligible_weights
-from ..step_table import create_table
+from ..step_table import create_table, describe_edited_loop
 from .arguments import MODEL_OPTIONS, format_command
 from .console import print_text
 from .labels import Label
@@ -26,7 +32,8 @@ PREVIEW_VISITS = 20
 def print_data_summary(datasets: list[Dataset], classes: list[Label]) -> None:
     n, d = datasets[0].X.shape
     test_summary = f", and {len(datasets[1].y):,} for testing" if len(datasets) > 1 else ""
-    print_text(f"Data: {n:,} samples of {d:,} features for training{test_summary}.")
+    size = f"{format_count(n, 'sample')} of {format_count(d, 'feature')}"
+    print_text(f"Data: {size} for training{test_summary}.")
     if len(classes) > 2:
         print_text(f"Classes: {format_truncated_list(classes, 20)}")
     elif classes != [-1, 1]:
@@ -39,6 +46,9 @@ def print_first_steps(
     """Print the model, and the first visits of a copy, which trains no longer than those need."""
     print_text(f"Model: {model}")
     if not isinstance(model, Perceptron) or (args.sentences and not args.table):
+        return
+    if description := describe_edited_loop(model):
+        print_text(description)
         return
     model_copy = copy(model)
     if not args.table and model.order != "random_mistake":
@@ -55,10 +65,14 @@ def print_first_steps(
 def print_outcome(
     args: Namespace, model: Model, history: list[Update], requested_epochs: int
 ) -> None:
-    outcome = f"{'Converged' if model.converged_ else 'Stopped'} after {model.n_iter_:,} epochs"
+    is_unfinished = not isinstance(model, Perceptron) and model.n_iter_ == model.max_iter
+    outcome = "Converged" if model.converged_ and not is_unfinished else "Stopped"
+    outcome += f" after {format_count(model.n_iter_, 'epoch')}"
     if isinstance(model, Perceptron):
-        outcome += f" and {history[-1].number if history else 0:,} updates"
+        outcome += f" and {format_count(history[-1].number if history else 0, 'update')}"
     print_text(f"\n{outcome}.")
+    if is_unfinished:
+        print_text("The loss may be above its minimum. To continue, raise --max-iter.")
     if model.errors_[-1] and model.max_iter < requested_epochs:
         advice = f"To continue, add --max-iter {requested_epochs}."
         print_text(f"The demo stopped early, to save time. {advice}")

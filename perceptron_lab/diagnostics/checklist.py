@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ..checker.contract import preserve_state
 from ..features import Standardiser
 from ..messages import describe_copied_class, format_truncated_list
-from ..pairs import convert_to_model
+from ..pairs import LinearModel, convert_to_model, describe_ties
 from ..perceptron import check_labels, check_X
 from ..provenance import compute_checksums
 from ..rounding import get_precision, measure_features
@@ -59,7 +59,7 @@ def diagnose(model: Any, X: ArrayLike, y: ArrayLike) -> Diagnosis:
     y = check_labels(y)
     converted_model, facts = convert_to_model(model, y), []
     if converted_model is not model and converted_model.w.ndim == 1:
-        facts.append("For a pair (w, b), a score of 0 or more predicts the larger label.")
+        facts.append("For a pair (w, b), a score of 0 or more predicts 1.")
     if description := describe_copied_class(model):
         facts.append(f"{description} So its training was not examined.")
     with preserve_state(converted_model) as model:  # even an edited predict may change it
@@ -79,7 +79,12 @@ def _diagnose_model(model: Any, X: ArrayLike, y: np.ndarray, facts: list[str]) -
     context.facts += facts
     if len(set(predictions.tolist())) == 1:
         context.facts.append("Every prediction is the same.")
-    for run_check in (_diagnose_labels, _diagnose_new_samples, _diagnose_divergence):
+    for run_check in (
+        _diagnose_labels,
+        _diagnose_ties,
+        _diagnose_new_samples,
+        _diagnose_divergence,
+    ):
         if diagnosis := run_check(context):
             return diagnosis
     return diagnose_errors(context) if context.is_error.any() else diagnose_perfect_fit(context)
@@ -121,6 +126,20 @@ def _diagnose_labels(context: DiagnosisContext) -> Diagnosis | None:
     context.facts.append(f"The model uses the labels {expected}, but y has {actual}.")
     fix = "Use the same labels in training, in predict and in y."
     return context.create_diagnosis("the labels do not match", fix, "Labels of 0 and 1")
+
+
+def _diagnose_ties(context: DiagnosisContext) -> Diagnosis | None:
+    """A pair does not record its rule for a score of 0, so try the other rule."""
+    model, X, y = context.model, context.X, context.y
+    if not (description := describe_ties(model, X, y)):
+        return None
+    context.facts.append(description)
+    negated_model = LinearModel(-model.w, -model.b, model.classes_[::-1])  # a tie is now negative
+    if (negated_model.predict(X) != y).any():
+        return None
+    fix = 'If your step function is z > 0, as with tie="negative", w and b are correct. To move '
+    fix += "the boundary off the samples, update whenever y * z <= 0."
+    return context.create_diagnosis("samples on the boundary", fix, SMALL_MARGIN)
 
 
 def _diagnose_new_samples(context: DiagnosisContext) -> Diagnosis | None:

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 lazy from matplotlib.axes import Axes
 lazy from matplotlib.ticker import MaxNLocator
 
-from ..history import Update, read_history
-from ..pairs import Weights
+from ..history import Update, get_recorded_model, read_history
+from ..pairs import Weights, describe_ties
 from .data import Names, PlotData
 from .style import (
     COLOURS,
@@ -20,6 +20,8 @@ from .style import (
     escape_text,
     get_foreground_colour,
     set_labels,
+    set_limits,
+    should_clip,
 )
 
 
@@ -50,23 +52,28 @@ def plot_error_rate(
     array([0.5 , 0.25, 0.  ])
     """
     x_label, numbers, entries = read_history(history)
-    data = PlotData(X, y, copy(getattr(history, "model", tuple(entries[-1]))), None)
+    data = PlotData(X, y, get_recorded_model(history[-1]) or entries[-1], None)
     if not (getattr(data.model, "linear", True) or hasattr(data.model, "alpha")):
         raise ValueError("history holds only the last layer of a network. Try plot_errors.")
-    if not set(data.labels) <= set(data.classes):
-        raise ValueError(f"y has the labels {data.labels}; expected those of {data.classes}.")
+    data.check_labels()
     samples, rates = data.restore_columns(data.X), []
-    for entry in entries:
-        data.model.w, data.model.b = entry
-        rates.append(np.count_nonzero(data.model.predict(samples) != data.y) / len(data.y))
+    for entry, weights in zip(history, entries):
+        model = copy(get_recorded_model(entry) or data.model)
+        model.w, model.b = weights
+        rates.append(np.count_nonzero(model.predict(samples) != data.y) / len(data.y))
+    title = title or "Error rate during training"
+    if ties := describe_ties(data.model, samples, data.y):
+        title += f"\nAt the end, {ties}"
     ax = ax or create_axes()
     index = len(ax.lines) % len(COLOURS)
     marker = MARKERS[index] if len(rates) <= 60 else ""
     label = escape_text(label)
-    ax.plot(numbers, rates, color=COLOURS[index], marker=marker, label=label, clip_on=False)
-    ax.set_ylim(0, 1.1 * ax.dataLim.ymax or 1)
+    ax.plot(
+        numbers, rates, color=COLOURS[index], marker=marker, label=label, clip_on=should_clip(ax)
+    )
+    set_limits(ax, y=(0, 1.1 * ax.dataLim.ymax or 1))
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    set_labels(ax, title or "Error rate during training", x_label, "fraction misclassified")
+    set_labels(ax, title, x_label, "fraction misclassified")
     return add_legend(ax) if ax.get_legend_handles_labels()[1] else ax
 
 

@@ -8,12 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..pairs import AnyModel, convert_to_model
+from ..perceptron import check_cell_count
 
 type Names = Sequence[str] | None
 
 
 def _convert_to_dense(X: Any) -> np.ndarray:
-    return np.asarray(X.toarray() if hasattr(X, "toarray") else X, dtype=float)
+    if hasattr(X, "toarray"):  # a sparse matrix
+        check_cell_count("X", X.shape)
+        X = X.toarray()
+    return np.asarray(X, dtype=float)
 
 
 class PlotData:
@@ -61,6 +65,15 @@ class PlotData:
         if set(self.labels) < set(self.classes):  # so that a class always has the same colour
             self.labels = sorted(self.classes)
 
+    def has_model_labels(self) -> bool:
+        return set(self.labels) <= set(self.classes)
+
+    def check_labels(self) -> None:
+        """Raise ValueError if predictions cannot be compared with y."""
+        if not self.has_model_labels():
+            expected = f"those of the model, {self.classes[:10]}"
+            raise ValueError(f"y has the labels {self.labels[:10]}; expected {expected}.")
+
     def restore_columns(self, points: np.ndarray) -> np.ndarray:
         """Return `points` with the columns of ones that the model expects."""
         samples = np.ones((len(points), len(self.is_plotted)))
@@ -75,7 +88,10 @@ class PlotData:
             predictions = np.ravel(self.model.predict(samples))
             if len(predictions) == len(samples):
                 return predictions
-        return np.ravel([self.model.predict(x) for x in np.asarray(samples)])  # one at a time
+        predictions = np.ravel([self.model.predict(x) for x in np.asarray(samples)])  # singly
+        if len(predictions) != len(samples):
+            raise ValueError("model.predict must return one of the labels of y for each sample.")
+        return predictions
 
     def get_weights(self, step: Any = None) -> tuple[np.ndarray, np.ndarray]:
         """Return a row of weights and a bias per hyperplane of the model or `step`, if any."""

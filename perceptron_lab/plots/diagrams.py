@@ -9,7 +9,7 @@ lazy from matplotlib.axes import Axes
 from ..exact import EPSILON, remove_error
 from ..messages import format_values
 from .drawing import compute_bounds, set_line_data
-from .style import COLOURS, add_legend, create_axes, set_labels
+from .style import COLOURS, add_legend, create_axes, set_labels, set_limits
 
 
 def plot_update(
@@ -48,8 +48,9 @@ def plot_update(
     ax = ax or create_axes()
     low, high = compute_bounds(np.array([w, new_w, x, origin]))
     padding = 0.2 * max(high - low)
-    ax.set(xlim=(low[0] - 2 * padding, high[0] + 2 * padding), aspect="equal")
-    ax.set(ylim=(low[1] - padding, high[1] + padding))
+    set_limits(ax, x=(low[0] - 2 * padding, high[0] + 2 * padding))
+    set_limits(ax, y=(low[1] - padding, high[1] + padding))
+    ax.set_aspect("equal")
     turn = 1 if w[0] * new_w[1] < w[1] * new_w[0] else -1  # 1 is clockwise. Labels go outside
     for name, weights, colour, style in [("before", w, "grey", "--"), ("after", new_w, "C0", "-")]:
         margin, _ = remove_error(y * weights @ x, EPSILON * np.abs(weights) @ np.abs(x))

@@ -20,6 +20,7 @@ from .style import (
     get_foreground_colour,
     get_marker_size,
     set_labels,
+    set_limits,
 )
 
 
@@ -65,7 +66,9 @@ def draw_boundary(
     set_line_data(line, w, b)
     if index > 0:
         return line, None
-    colour = dict(zip(data.labels, COLOURS)).get(data.classes[-1], "grey")
+    colour = "grey"  # unless the model says which of these classes is positive
+    if hasattr(data.model, "predict") and data.has_model_labels():
+        colour = dict(zip(data.labels, COLOURS))[data.classes[-1]]
     [shading] = ax.fill([0], [0], color=colour, alpha=0.12, linewidth=0, zorder=0, gid="shading")
     set_shading_data(shading, line, w, b)
     return line, shading
@@ -105,7 +108,7 @@ def draw_slice(data: PlotData, title: str, ax: Axes | None) -> Axes:
         previous_low, previous_high = np.transpose([ax.get_xlim(), ax.get_ylim()])
         low, high = np.minimum(low, previous_low), np.maximum(high, previous_high)
     draw_samples(ax, points, data)
-    ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
+    set_limits(ax, x=(low[0], high[0]), y=(low[1], high[1]))
     y_label = ""
     if data.X.shape[1] == 1:
         ax.set_yticks([])

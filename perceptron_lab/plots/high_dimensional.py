@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-lazy import matplotlib.pyplot as plt
 lazy from matplotlib.axes import Axes
 
 from ..pairs import AnyModel, convert_to_model
@@ -25,6 +24,7 @@ from .style import (
     get_font_options,
     get_foreground_colour,
     set_labels,
+    set_limits,
 )
 
 
@@ -57,9 +57,11 @@ def plot_plane(
     w, b = get_single_hyperplane(*data.get_weights())
     if len(w) != 3:
         raise ValueError(f"X has {len(w)} features; expected 3. Try plot_projection.")
-    ax = ax or plt.figure(figsize=(8, 6), layout="constrained").add_subplot(projection="3d")
+    ax = ax or create_axes(projection="3d")
     draw_samples(ax, data.X, data)
     low, high = compute_bounds(data.X)
+    set_limits(ax, x=(low[0], high[0]), y=(low[1], high[1]), z=(low[2], high[2]))
+    low, high = np.transpose([ax.get_xlim(), ax.get_ylim(), ax.get_zlim()])
     vertices = find_box_intersections(low, high, w, b)
     if len(vertices) > 2:
         normal = w * (high - low)  # in screen proportions
@@ -75,7 +77,6 @@ def plot_plane(
         directions = np.column_stack([np.cos(azimuths), np.sin(azimuths), np.full(8, 0.2)])
         ax.view_init(elev=12, azim=np.degrees(azimuths[np.abs(directions @ normal).argmin()]))
     ax.locator_params(nbins=4)
-    ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), zlim=(low[2], high[2]))
     ax.set_box_aspect((1, 1, 1), zoom=0.95)
     ax.set_zlabel(escape_text(data.feature_names[2]), **get_font_options())
     set_labels(ax, title or "Decision plane", *data.feature_names[:2])
@@ -117,6 +118,8 @@ def plot_weight_images(
     ax = ax or create_axes()
     limit, font = np.abs(W).max() or 1, get_font_options()
     column_count = len(W) if len(W) <= 3 else math.ceil(math.sqrt(1.5 * len(W)))
+    bottom = height * (1 + 1.3 * ((len(W) - 1) // column_count))
+    set_limits(ax, x=(0, 1.1 * width * column_count), y=(bottom, -0.25 * height))
     for index, (w, label) in enumerate(zip(W, model.classes_[-len(W) :])):
         left = 1.1 * width * (index % column_count)
         top = 1.3 * height * (index // column_count)
@@ -124,7 +127,6 @@ def plot_weight_images(
         pixels = w.reshape(height, width)
         image = ax.imshow(pixels, "RdBu_r", vmin=-limit, vmax=limit, extent=extent)
         ax.text(left + width / 2, top, format_label(label), ha="center", va="bottom", **font)
-    ax.set(xlim=(0, 1.1 * width * column_count), ylim=(top + height, -0.25 * height))
     ax.set_axis_off()
     ax.figure.colorbar(image, ax=ax, shrink=0.8, label="weight: red is evidence for the class")
     ax.set_title(escape_text(title or "The weight of each pixel"), **font)
@@ -133,7 +135,7 @@ def plot_weight_images(
 
 def compute_class_distances(data: PlotData, W: np.ndarray, b: np.ndarray) -> np.ndarray:
     """Return each sample's signed distance from the nearest boundary of its own class."""
-    if len(W) != len(data.classes) or not set(data.labels) <= set(data.classes):
+    if len(W) != len(data.classes):
         raise ValueError(f"y has the labels {data.labels}; expected weights for each class.")
     distances, scores = np.zeros(len(data.y)), data.X @ W.T + b
     for k, label in enumerate(data.classes):

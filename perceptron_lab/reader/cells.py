@@ -48,6 +48,17 @@ def classify_cell(cell: str) -> str:
     return "text" if math.isnan(parse_number(cell)) else "number"
 
 
+def is_number_list(cell: str) -> bool:
+    """Match two or more numbers in brackets, or five or more without: 1 250 000 is one number.
+
+    >>> [is_number_list(cell) for cell in ["[0.5, 2]", "70 80 82 72 58", "1 250 000", "(a, b)"]]
+    [True, True, False, False]
+    """
+    parts = re.findall(r"[^\s,;()\[\]{}]+", cell[:1000])[:20]
+    min_count = 2 if cell.startswith(("[", "(", "{")) else 5
+    return len(parts) >= min_count and count_cells("number", parts) == len(parts)
+
+
 def count_cells(cell_type: str, cells: Iterable[str]) -> int:
     return sum(classify_cell(cell) == cell_type for cell in cells)
 

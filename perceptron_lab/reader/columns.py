@@ -14,6 +14,7 @@ from .cells import (
     LABEL_NAMES,
     MISSING_MARKERS,
     THOUSANDS_PATTERNS,
+    is_number_list,
     is_same_word,
     normalise_numbers,
     normalise_word,
@@ -117,6 +118,8 @@ class Column:
         is_mostly_distinct = self.distinct_count > min(cell_count / 2, MAX_CATEGORIES)
         if all(DATE.match(word) for word in self.words[:20]) and word_count > len(self.numbers):
             return "dates"
+        if word_count > len(self.numbers) and all(map(is_number_list, self.words[:20])):
+            return "lists of numbers"
         if self._has_formatted_numbers():
             return "numbers with spaces or symbols"
         if word_count <= len(self.numbers):
@@ -185,6 +188,11 @@ class Column:
         if self.content_type == "numbers":
             return self.is_integer and self.distinct_count > 1 and not self.is_measurement()
         return self.content_type == "categories" and self.distinct_count > 1
+
+    def is_indicator(self) -> bool:
+        """Match a column of 1 and 0, or of 1 and -1."""
+        is_binary = not self.words and self.is_integer and self.distinct_count == 2
+        return is_binary and self.numbers.max() == 1 and self.numbers.min() >= -1
 
     def has_identifier_name(self) -> bool:
         """Match "User ID", "PassengerId" and "flower_id" above integers or text, but not "acid"."""

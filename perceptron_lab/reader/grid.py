@@ -176,15 +176,15 @@ def _convert_full_width(lines: list[str], separator: str) -> list[str]:
         is_text = separator in line and any(map(str.isalpha, line))
         counts.append(line.count(separator) + (0 if is_text else line.count(full_width)))
     usual_count = mode(counts)
-    converted_lines, is_quoted = [], False
-    for line in lines:
-        parts = line.split('"')
-        if line.count(separator) < usual_count:
-            for index in range(is_quoted, len(parts), 2):  # the parts outside quotes
-                parts[index] = parts[index].replace(full_width, separator)
-        converted_lines.append('"'.join(parts))
-        is_quoted ^= len(parts) % 2 == 0  # a quoted cell may continue on the next line
-    return converted_lines
+    # As in CSV, a quote opens only at the start of a cell. That cell may span lines.
+    quoted_cell = rf'((?<![^\n{separator}{full_width}]) *"(?:""|[^"])*+")'
+    parts = re.split(quoted_cell, "\n".join(lines))
+    parts[::2] = [part.replace(full_width, separator) for part in parts[::2]]
+    converted_lines = "".join(parts).split("\n")
+    return [
+        converted_line if line.count(separator) < usual_count else line
+        for line, converted_line in zip(lines, converted_lines)
+    ]
 
 
 def _is_libsvm_line(line: str) -> bool:

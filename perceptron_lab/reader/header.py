@@ -67,6 +67,10 @@ def _find_header(grid: Grid, header: bool | None, log: ReadLog) -> None:
     rows = list(islice(grid.split_lines(), 100))
     typical_rows = [row.cells for row in rows[len(rows) // 2 :]]
     width = max(mode(map(measure_width, typical_rows)), 2)
+    if _is_count_line(grid, rows[0], width):
+        line_number = rows.pop(0).line_number
+        line = grid.lines[line_number - 1]
+        log.notes.append(f"Skipped line {line_number}, which counts the rows: {line!r}.")
     start = _find_first_data_row(rows, width, typical_rows)
     full_indices = [k for k in range(start) if measure_width(rows[k].cells) == width]
     # Below the header, a row of text is a row of units, unless it holds a value of the data.
@@ -105,6 +109,14 @@ def _find_header(grid: Grid, header: bool | None, log: ReadLog) -> None:
     for line_number, _ in preamble:
         line = grid.lines[line_number - 1]
         log.notes.append(f"Skipped line {line_number}, above the table: {line!r}.")
+
+
+def _is_count_line(grid: Grid, row: Row, width: int) -> bool:
+    """Match integers that are too few for a row, of which one is the number of rows below."""
+    words = " ".join(row.cells).split()
+    if measure_width(row.cells) >= width or not all(map(str.isdecimal, words)):
+        return False
+    return str(sum(1 for _ in grid.split_lines()) - 1) in words
 
 
 def _set_names(grid: Grid, header_row: Row, max_width: int, log: ReadLog) -> None:

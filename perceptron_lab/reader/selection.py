@@ -12,6 +12,7 @@ from .grid import Grid
 from .options import ColumnKey, Options, list_keys
 
 FEATURE_TYPES = ("numbers", "categories")
+NEEDS_LABELS = "An accuracy needs labels. Without them, save the model, and call its predict."
 
 
 @dataclass
@@ -49,12 +50,31 @@ def select_test_columns(grid: Grid, columns: list[Column], training: Selection) 
     training_names = training.grid.names
     is_by_name = grid.has_header and training.grid.has_header and grid.names != training_names
     if not is_by_name and len(columns) != len(training_names):
-        raise FileError([f"It has {len(columns)} columns; expected {len(training_names)}."])
+        problem = f"It has {len(columns)} columns; expected {len(training_names)}."
+        if len(columns) == len(training_names) - 1:
+            problem += f" Does it have no label column? {NEEDS_LABELS}"
+        raise FileError([problem])
+    if is_by_name and not match_columns(training.label.name, columns):
+        raise FileError([f"It has no label column, {training.label.name!r}. {NEEDS_LABELS}"])
     label, *features = [
         find_column(column.name if is_by_name else column.index, columns)
         for column in [training.label, *training.features]
     ]
     return Selection(grid, label, features)
+
+
+def _find_one_hot_group(columns: list[Column], label: Column) -> list[Column]:
+    """Return adjacent columns, among them `label`, of which exactly one is 1 in each row."""
+    if not label.is_indicator():
+        return []
+    index, group, is_covered = columns.index(label), [label], label.values == 1
+    for neighbours in (columns[:index][::-1], columns[index + 1 :]):
+        for column in neighbours:
+            if not column.is_indicator() or (is_covered & (column.values == 1)).any():
+                break
+            group.append(column)
+            is_covered |= column.values == 1
+    return sorted(group, key=lambda column: column.index) if is_covered.all() else []
 
 
 @dataclass
@@ -82,9 +102,13 @@ class ColumnSelector:
         if label is None:
             others = [column for column in candidates[:-1] if column not in requested]
             label = self._choose_label(others, candidates[-1])
+            if all(row.cells[len(self.columns) :] for row in self.grid.first_rows):
+                fact = f"Left out column {len(self.columns)}, the last: it is empty."
+                self.log.notes.append(f"{fact} So the label is {label}.")
         if options.features is None:
             features = [column for column in candidates if column is not label]
             self._ask_about_identifiers(features)
+            features = self._remove_class_columns(features, label)
         else:
             features = [column for column in requested if column not in skipped]
         features = self._remove_unusable_features(features)
@@ -144,6 +168,26 @@ class ColumnSelector:
             elif len(self.log.options.get("skip", [])) < len(features) - 1:  # one must remain
                 self._ask_to_skip(column, f"{fact} {question}")
 
+    def _remove_class_columns(self, features: list[Column], label: Column) -> list[Column]:
+        """Ask about a label that is one of a one-hot group. The others would give it away."""
+        group = _find_one_hot_group(sorted([*features, label], key=lambda c: c.index), label)
+        if not 1 < len(group) <= len(features):
+            return features
+        names = f"Columns {group[0].index} to {group[-1].index}"
+        if group[-1] is self.columns[-1]:
+            names = f"The last {len(group)} columns"
+        fact = f"{names} look like one column per class: each row has a 1 in exactly one."
+        if self.options.skip is not None or self.options.label is not None:
+            self.log.notes.append(f"{fact} One is the label, and the others are used as features.")
+            return features
+        skipped_keys = self.log.options.get("skip", [])
+        self.log.add_problem(
+            f"{fact} Join them into one column of labels, or skip all but one, to learn that class "
+            "against the rest. If they are features, pass the skip option with no column.",
+            skip=[*skipped_keys, *(self._get_key(c) for c in group if c is not label)],
+        )
+        return [column for column in features if column not in group]
+
     def _choose_label(self, others: list[Column], last: Column) -> Column:
         """Return the last column, unless another one may be the label. Then ask."""
         has_x = any(name.casefold() == "x" for name in self.grid.names)  # then y is a coordinate
@@ -188,7 +232,9 @@ class ColumnSelector:
             if column.content_type not in FEATURE_TYPES:
                 location = self.grid.describe_cell(column.word_rows[0], column.index)
                 fact = f"{location} is not a number: {column} holds {column.content_type}."
-                self._ask_to_skip(column, f"{fact} Convert it, or skip it.")
+                is_list = column.content_type == "lists of numbers"
+                advice = "Split it into columns, one per number" if is_list else "Convert it"
+                self._ask_to_skip(column, f"{fact} {advice}, or skip it.")
             elif is_mostly_missing and not self.options.drop_missing:
                 self._ask_to_skip(column, f"Most of {column} is missing.")
             else:

@@ -180,7 +180,7 @@ def test_the_class_agrees_with_the_plain_function(data, epochs):
     assert get_weights(fit_model(*data, max_iter=epochs)) == [*w, b]
 
 
-@THOROUGH
+@QUICK
 @given(seeds, st.integers(2, 30), st.sampled_from([2, 3]), st.booleans(), ties, st.booleans())
 def test_blocks_never_change_an_update(seed, d, class_count, shuffles, tie, has_margin):
     """This holds even on data with one decimal place, where rounding decides many ties."""

@@ -13,8 +13,8 @@ import students
 from helpers import GUIDE, ROOT
 from sklearn import linear_model, svm
 
-from perceptron_lab import article_a, article_b, textbook, variants
-from perceptron_lab.checker import check, execution, report, trials
+from perceptron_lab import article_a, article_b, geometry, textbook, variants
+from perceptron_lab.checker import check, execution, probes, report, trials
 from perceptron_lab.perceptron import Perceptron, train
 
 RATE_1 = {"learning_rate": 1, "init_scale": 0}
@@ -25,7 +25,7 @@ TUPLE, UNTIL_CONVERGED = students.train_with_tuple, students.train_until_converg
 @pytest.fixture(autouse=True)
 def lower_the_full_limit(monkeypatch):
     """An endless loop is then found sooner."""
-    monkeypatch.setattr(trials, "FULL_LIMIT", execution.Limit(100_000, 3))
+    monkeypatch.setattr(trials, "FULL_LIMIT", execution.Limit(60_000, 3))
 
 
 @pytest.fixture
@@ -335,6 +335,8 @@ def test_code_with_no_result_is_not_judged(old, new, message, edit_program):
 def test_nothing_is_drawn_saved_or_waited_for(edit_program, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     ending = "fig, ax = plt.subplots(); ax.plot(w); plt.savefig('a.png'); plt.show(); "
+    ending += "fig, (p, q, r) = plt.subplots(1, 3); [line] = p.plot(w); import sys; "
+    ending += "sys.stdout.reconfigure(encoding='gbk'); sys.stdout.buffer.write(b'x'); "
     ending += "breakpoint(); input(); time.sleep(99); return w, b"
     show, figures = plt.show, plt.get_fignums()
     assert check(edit_program(TUPLE, "return w, b", ending)).ok is True
@@ -370,6 +372,9 @@ def test_code_with_no_source_is_still_stopped():
 
 
 def test_every_cause_has_an_entry_in_the_guide():
+    sources = "".join(path.read_text() for path in ROOT.glob("perceptron_lab/checker/*.py"))
+    causes = re.findall(r'(?:Fault\(\s*|cause, \w+ = )"(.+?)"', sources)
+    assert set(causes) == set(report.GUIDE_ENTRIES)
     for entry in report.GUIDE_ENTRIES.values():
         assert f"\n## {entry}\n" in GUIDE
 
@@ -419,11 +424,12 @@ def test_a_wrapped_library_model_is_not_said_to_follow_the_rule():
     assert result.details["Rule"].startswith("No update of w was traced")
 
 
-def test_a_function_of_two_classes_gets_no_cause_and_no_line():
+@pytest.mark.parametrize("first_sign", [1, -1])
+def test_a_function_of_two_classes_gets_no_cause_and_no_line(first_sign):
     def train_on_two_lists(first, second):
         w, b = np.zeros(2), 0
         for _ in range(20):
-            for sign, samples in [(1, first), (-1, second)]:
+            for sign, samples in [(first_sign, first), (-first_sign, second)]:
                 for x in samples:
                     if sign * (np.sum(w * x) + b) <= 0:
                         w, b = w + sign * x, b + sign
@@ -448,7 +454,7 @@ def test_drawing_and_waiting_are_disabled_under_imported_names(edit_program):
 
 def test_an_exception_from_a_disabled_function_is_not_the_students(edit_program):
     with pytest.raises(TypeError, match="at a line that draws or waits"):
-        check(edit_program(TUPLE, "return", "_, (p, q, r) = plt.subplots(3); return"))
+        check(edit_program(TUPLE, "return", "len(plt.subplots(3)[1]); return"))
 
 
 def test_a_faulty_comparison_is_not_called_an_early_stop(edit_program):
@@ -460,3 +466,56 @@ def test_a_faulty_comparison_is_not_called_an_early_stop(edit_program):
 
 def test_a_bias_with_an_unusual_name_is_not_hidden_by_a_column_of_ones(edit_program):
     assert check(edit_program(TUPLE, "x + b)", "x)", " b", " c")).ok is False
+
+
+def test_a_list_of_mistakes_is_not_taken_for_the_weights(edit_program):
+    ending = "self.errors = [3, 2, 0]\n        return self\n"
+    result = check(
+        edit_program(VECTORISED, "[0] += change", "[0] = change", "return self\n", ending)
+    )
+    assert (result.cause, result.line) == ("no working bias", "self.w_[0] = change")
+
+
+def test_a_bug_that_uses_all_its_epochs_is_not_refused(edit_program):
+    replacements = "while True", "for _ in range(1500)", " x + b)", " x)"
+    trainer = edit_program(
+        UNTIL_CONVERGED, *replacements, "    return w, b", "    break\n    return w, b"
+    )
+    assert check(trainer).line == "if t * (w @ x) <= 0:"
+
+
+def test_a_distant_step_is_judged_with_its_own_labels(edit_program):
+    trainer = edit_program(
+        students.train_with_bias_first,
+        "> 0",
+        "> 10",
+        "error * x",
+        "error * x / 8",
+        "+= error\n",
+        "+= error / 8\n",
+    )
+    result = check(trainer)
+    assert (result.ok, result.details["Labels"]) == (True, "0 and 1")
+
+
+def test_an_instance_gets_the_report_of_its_class(edit_program):
+    model_class = edit_program(VECTORISED, "+= change * x", "-= change * x", "=10", "=50")
+    model = model_class()
+    assert check(model).line == "self.w_[1:] -= change * x"
+    assert not hasattr(model, "w_")
+
+
+def test_only_one_probe_is_inseparable():
+    separable_probes = [*probes.MAIN_PROBES, *probes.TIE_PROBES, *probes.INTEGER_PROBES]
+    separable_probes += [*probes.generate_random_probes(), probes.THREE_FEATURES]
+    for probe in [*separable_probes, probes.INSEPARABLE]:
+        samples = np.array(probe)
+        proof = geometry.separability(samples[:, :-1], samples[:, -1])
+        assert proof.separable is (probe != probes.INSEPARABLE)
+
+
+def test_a_broadcasting_error_points_to_the_entry_on_shapes(edit_program):
+    replacements = "X.shape[1]", "X.shape[1] + 1", "w @ x", "np.sum(w * x)"
+    result = check(edit_program(TUPLE, *replacements))
+    assert result.details["Guide"].endswith('"Shapes that do not match"')
+    assert "adapter" not in str(result)

@@ -130,6 +130,7 @@ MESSAGE_SOURCES = {
     "x and y must have same first dimension": lambda: plt.plot(np.linspace(0, 1, 100), X[:, 1]),
     "not aligned": lambda: np.dot(X, np.ones(3)),
     "mismatch in its core dimension": lambda: X @ np.ones(3),
+    "could not be broadcast": lambda: X * np.ones(3),
     "X must end in a column of ones": lambda: article_a.Perceptron().fit(X, Y),
     "y has the labels [0, 1]": lambda: train(AND[0], [0, 0, 0, 1]),
     "check cannot test": lambda: checker.check(lambda table: None),

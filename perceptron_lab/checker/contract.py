@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from copy import copy, deepcopy
 from typing import Any
 
@@ -12,7 +12,9 @@ TEMPLATE = """def adapter(X, y):
     <call your code, with the samples X and the labels y>
     return <w>, <b>
 
-print(check(adapter))"""
+if __name__ == "__main__":
+    from perceptron_lab.checker import check
+    print(check(adapter))"""
 
 
 def get_method_name(trainer: object) -> str:
@@ -34,6 +36,8 @@ def validate_trainer(trainer: Any) -> Any:
     if inspect.ismethod(trainer) and trainer.__name__ == get_method_name(trainer.__self__):
         trainer = trainer.__self__
     if not (callable(trainer) or get_method_name(trainer)):
+        if hasattr(trainer, "__dict__") and not inspect.ismodule(trainer):
+            raise create_contract_error(type(trainer), "It has no method fit or train.")
         raise TypeError(f"train is {trainer!r:.60}; expected a function, or a model with fit.")
     if inspect.isclass(trainer) and not get_method_name(trainer):
         raise create_contract_error(trainer, "It has no method fit or train.")
@@ -56,25 +60,32 @@ def create_contract_error(trainer: Any, problem: str) -> TypeError:
         signature += str(inspect.signature(trainer))
     if name := get_method_name(trainer):
         signature += f".{name}{inspect.Signature(list_parameters(trainer))}"
+    return TypeError(f"check cannot test {signature}. {problem}\n{format_adapter_advice()}")
+
+
+def format_adapter_advice() -> str:
     guide = format_guide_reference("Templates", "docs/checker.md")
-    return TypeError(
-        f"check cannot test {signature}. {problem}\nThat does not mean that it is wrong. "
-        f"Fill in the blanks below, or see {guide}.\n\n{TEMPLATE}"
+    return (
+        "That does not mean that it is wrong. Add these lines to the end of your code, and fill in "
+        f"the blanks.\nFor examples, see {guide}.\n\n{TEMPLATE}"
     )
 
 
 def call_trainer(trainer: Any, X: object, y: object) -> list[Any]:
-    """Train a new model or a copy, and return the call's result and any model."""
+    """Train, and return the call's result and a copy of any model."""
     name = get_method_name(trainer)
     if not name:
         return [trainer(X, y)]
-    if inspect.isclass(trainer):
-        model = trainer()
-        return [getattr(model, name)(X, y), model]
-    with preserve_state(trainer) as model:
-        result = getattr(model, name)(X, y)
-        trained_model = copy(model)
+    model = trainer() if inspect.isclass(trainer) else trainer
+    result = getattr(model, name)(X, y)
+    trained_model = copy(model) if model is trainer else model
     return [trained_model if result is model else result, trained_model]
+
+
+def preserve_trainer(trainer: Any) -> AbstractContextManager[Any]:
+    """Preserve the state of an instance. A function or a class has none."""
+    is_instance = get_method_name(trainer) and not inspect.isclass(trainer)
+    return preserve_state(trainer) if is_instance else nullcontext(trainer)
 
 
 @contextmanager

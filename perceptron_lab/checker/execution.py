@@ -1,6 +1,7 @@
 """Run a student's code: silently, with fixed seeds, and for a limited number of lines."""
 
 import ast
+import dis
 import gc
 import io
 import os
@@ -62,8 +63,11 @@ class NullObject(float):
         pass
 
     def __iter__(self) -> Iterator[Self]:
+        """Yield as many items as the caller unpacks, as in `fig, (a, b, c) = plt.subplots(3)`."""
+        frame = sys._getframe(1)
+        opcode, count = frame.f_code.co_code[frame.f_lasti : frame.f_lasti + 2]
         self()
-        return iter([self, self])  # as in `fig, ax = plt.subplots()`
+        return iter([self] * (count if dis.opname[opcode] == "UNPACK_SEQUENCE" else 2))
 
 
 @dataclass
@@ -96,43 +100,50 @@ def execute_call(
     execution, monitoring = Execution(), sys.monitoring
     thread_id, entry_frame = threading.get_ident(), sys._getframe()
     seen_filenames: set[str] = set()
-    deadline, line_count = time.thread_time() + limit.cpu_seconds, 0
+    line_counts: dict[Location, int] = {}  # faster than a Counter
+    line_count, max_line_count = 0, limit.line_count
+    deadline = time.thread_time() + limit.cpu_seconds
 
     def record_line(tracer: Tracer, frame: FrameType, next_line: Location) -> None:
         """A helper may change its caller's w in place, so read the callers' variables too."""
-        tracer.record_line(
-            [frame] if tracer.is_full else list_frames(frame, entry_frame), next_line
-        )
+        if tracer.is_full:
+            tracer.frames[frame.f_code.co_qualname] = frame  # for the final values
+        else:
+            tracer.record_line(list_frames(frame, entry_frame), next_line)
 
     def handle_line(code: CodeType, line_number: int, frame: FrameType | None = None) -> object:
+        """This runs for each of the student's lines, so its usual path is kept short."""
         nonlocal line_count
-        if is_library(code.co_filename):
+        filename = code.co_filename
+        if filename not in seen_filenames and is_library(filename):
             return monitoring.DISABLE
         if threading.get_ident() != thread_id:
             return None
-        if code.co_filename not in seen_filenames:  # it may have `from time import sleep`
-            seen_filenames.add(code.co_filename)
-            source.code_by_filename[code.co_filename] = code
+        if filename not in seen_filenames:  # it may have `from time import sleep`
+            seen_filenames.add(filename)
+            source.code_by_filename[filename] = code
             replace_references((frame or sys._getframe(1)).f_globals, replaced_functions, stack)
-        NullObject.is_used = False
-        execution.line_counts[code.co_filename, line_number] += 1
+        if NullObject.is_used:
+            NullObject.is_used = False
+        location = filename, line_number
+        line_counts[location] = line_counts.get(location, 0) + 1
         line_count += 1
         is_late = line_count % 64 == 0 and time.thread_time() > deadline
         is_late = is_late and not is_importing(entry_frame)
-        if (is_late or line_count > limit.line_count) and not execution.is_stopped:
+        if (is_late or line_count > max_line_count) and not execution.is_stopped:
             execution.running_lines = list_stack(frame or sys._getframe(1), entry_frame)
             execution.is_stopped = True
         if execution.is_stopped:
             raise LimitExceeded
         if tracer:
-            record_line(tracer, frame or sys._getframe(1), (code.co_filename, line_number))
+            record_line(tracer, frame or sys._getframe(1), location)
         return None
 
     def handle_jump(code: CodeType, origin: int, target: int) -> object:
         """A loop on a single line, such as `while True: pass`, raises no LINE event."""
         frame = sys._getframe(1)
-        target_lines = [line for start, end, line in code.co_lines() if start <= target < end]
-        if target > origin or target_lines != [frame.f_lineno]:
+        target_lines = (line for start, end, line in code.co_lines() if start <= target < end)
+        if target > origin or next(target_lines, None) != frame.f_lineno:
             return monitoring.DISABLE
         return handle_line(code, frame.f_lineno, frame)
 
@@ -144,7 +155,8 @@ def execute_call(
         if tracer and threading.get_ident() == thread_id:  # the caller's line continues
             frame = sys._getframe(1)
             tracer.record_return(value)
-            record_line(tracer, frame, (list_stack(frame.f_back, entry_frame) or [("", 0)])[-1])
+            callers = [] if tracer.is_full else list_stack(frame.f_back, entry_frame)
+            record_line(tracer, frame, callers[-1] if callers else ("", 0))
         return None
 
     events = monitoring.events
@@ -168,6 +180,7 @@ def execute_call(
         for frame, line_number in traceback.walk_tb(error.__traceback__):
             if not is_library(frame.f_code.co_filename):
                 execution.exception_location = frame.f_code.co_filename, line_number
+    execution.line_counts.update(line_counts)
     return execution
 
 
@@ -206,8 +219,8 @@ def is_library(filename: str) -> bool:
 def isolate_side_effects() -> ExitStack:
     """Disable printing, and seed the random generators, until the exit."""
     stack = ExitStack()
-    stack.enter_context(redirect_stdout(io.StringIO()))
-    stack.enter_context(redirect_stderr(io.StringIO()))
+    for redirect in (redirect_stdout, redirect_stderr):  # a StringIO has no buffer or reconfigure
+        stack.enter_context(redirect(io.TextIOWrapper(io.BytesIO(), "utf-8", "backslashreplace")))
     stack.enter_context(warnings.catch_warnings(action="ignore"))
     if gc.isenabled():  # a collection of the caller's objects could use up the time limit
         gc.disable()

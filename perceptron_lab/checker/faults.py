@@ -10,7 +10,7 @@ from .contract import create_contract_error
 from .execution import Execution
 from .probes import INSEPARABLE, INTEGER_PROBES, MAIN_PROBES, THREE_FEATURES, TIE_PROBES, Probe
 from .rule import DIRECTION_CAUSES, CheckedUpdate, Fault, fits_all_updates
-from .source import has_counter, has_exit
+from .source import format_line_number, has_counter, has_exit
 from .trials import RULE_PROBES, Interpretation, Trials
 
 MAX_FAILED_PROBES = 8  # the search for a specific fault stops after this many
@@ -27,8 +27,10 @@ class FaultFinder:
     def list_updates(self, probe: Probe) -> list[CheckedUpdate]:
         return self.trials.list_updates(probe, self.interpretation)
 
-    def get_trace(self, probe: Probe) -> Execution:
-        return self.trials.run_probe(probe, self.interpretation.convention, trace=True).execution
+    def list_complete_updates(self, probe: Probe) -> list[CheckedUpdate]:
+        """An exception may have interrupted the last update."""
+        trace = self.trials.run_probe(probe, self.interpretation.convention, trace=True)
+        return self.list_updates(probe)[: -1 if trace.execution.exception else None]
 
     def can_learn(self, probe: Probe) -> bool:
         return self.trials.can_learn(probe, self.interpretation)
@@ -83,8 +85,7 @@ class FaultFinder:
 
     def find_fault(self, probe: Probe, failed_probes: list[Probe]) -> Fault | None:
         execution, trials = self.get_execution(probe), self.trials
-        updates = self.list_updates(probe)
-        for update in updates[:-1] if execution.exception else updates:  # it may be incomplete
+        for update in self.list_complete_updates(probe):
             # An unusual update, as with a margin or in Adaline, is no fault if more passes suffice.
             is_reset = update.update.is_b_reset or not update.update.after[:2].any()
             if update.fault and (is_reset or not all(map(self.can_learn, failed_probes))):
@@ -97,6 +98,8 @@ class FaultFinder:
         if execution.is_stopped:
             return self.diagnose_stopped_run(execution)
         if trials.find_errors(probe, self.interpretation) is None:
+            if trials.run_probe(probe, self.interpretation.convention).has_returned_weights():
+                return None  # this interpretation is that of the runs that never returned
             problem = f"No w and b are in {execution.result[0]!r:.60}."
             raise create_contract_error(trials.trainer, problem)
         weights = trials.get_weights(probe, self.interpretation)
@@ -107,10 +110,9 @@ class FaultFinder:
     def confirm_fault(self, fault: Fault, update: CheckedUpdate, probe: Probe) -> Fault:
         """Keep the cause only if it fits every trace, and the line only if it did the work."""
         trials, source = self.trials, self.trials.source
-        probes = [probe, *RULE_PROBES]
-        complete_probes = [each for each in probes if not self.get_trace(each).exception]
-        all_updates = trials.list_all_updates(self.interpretation, complete_probes)
-        if not fits_all_updates(fault, [update, *all_updates]):
+        all_updates = [*self.list_updates(probe)]  # the report lists these
+        all_updates += [*self.list_complete_updates(each) for each in RULE_PROBES]
+        if not fits_all_updates(fault, all_updates):
             text = "Other updates differ from the rule in other ways, or follow it. Check that "
             text += "each sample keeps its own label, and that the two parameters are X and y."
             return Fault("some rows stay wrong", f"{fault.observation} {text}")
@@ -138,7 +140,8 @@ class FaultFinder:
         if not (running_loop := execution.find_running_loop(self.trials.source)):
             return Fault("an endless loop", f"{text}.")
         location, loop = running_loop
-        text += f", in the loop at line {location[1]}: {self.trials.source.get_text(location)}"
+        line = self.trials.source.get_text(location)
+        text += f", in the loop at line {format_line_number(location)}: {line}"
         if has_counter(loop):
             raise create_contract_error(self.trials.trainer, f"{text}\nUse fewer epochs.")
         return Fault("an endless loop", text, None if has_exit(loop) else location)

@@ -7,7 +7,7 @@ import numpy as np
 
 from .probes import INSEPARABLE, MAIN_PROBES, NEEDS_BIAS, TWO_SAMPLES, find_errors
 from .rule import CheckedUpdate
-from .trials import TRACED_PROBES, Interpretation, Trials
+from .trials import Interpretation, Trials
 
 
 @dataclass
@@ -28,6 +28,9 @@ class Evidence:
 
     def can_learn(self) -> bool:
         return all(self.trials.can_learn(probe, self.interpretation) for probe in MAIN_PROBES)
+
+    def has_working_step(self) -> bool:
+        return bool(self.interpretation.layout.step) and self.can_learn()
 
     def matches_rule(self) -> bool:
         return self.uses_both_labels() and not any(update.fault for update in self.updates)
@@ -53,13 +56,8 @@ class Evidence:
 
     def matches_predictions(self) -> bool:
         """Compare w and b with `predict` or, without it, with the samples chosen for updates."""
-        for probe in TRACED_PROBES:
-            weights = self.trials.get_weights(probe, self.interpretation)
-            is_positive = self.trials.run_probe(probe, self.interpretation.convention).is_positive
-            if weights is not None and is_positive is not None:
-                predicted = tuple((*x[:2], 1 if p else -1) for x, p in zip(probe, is_positive))
-                if find_errors(weights, predicted):
-                    return False
+        if not self.trials.matches_predict(self.interpretation):
+            return False
         return len(self.updates) >= 20 and all(update.was_mistake for update in self.updates)
 
 
@@ -82,7 +80,8 @@ def choose_interpretation(trials: Trials, interpretations: list[Interpretation])
     for interpretation in interpretations:
         evidence = Evidence(trials, interpretation)
         is_threshold = interpretation.layout.bias_sign == -1 or interpretation.layout.step
-        if not is_threshold or evidence.matches_rule() or evidence.matches_predictions():
+        reasons = evidence.matches_rule, evidence.matches_predictions, evidence.has_working_step
+        if not is_threshold or any(holds() for holds in reasons):
             candidates.append(evidence)
     for preference in PREFERENCES:
         if len(candidates) > 1:

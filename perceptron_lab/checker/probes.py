@@ -22,7 +22,7 @@ NEEDS_BIAS = ((2.3, 1.1, 1), (0.4, 0.3, -1), (0.9, 2.8, 1), (-1.2, 0.5, -1), (0.
 LARGE_BIAS = ((0.8, -1.0, 1), (2.2, 2.0, -1), (2.1, -0.5, -1), (0.1, 2.2, 1))
 MAIN_PROBES: list[Probe] = [NEEDS_BIAS, flip_labels(NEEDS_BIAS), TWO_SAMPLES, LARGE_BIAS]
 SIX_EPOCHS = ((-0.4, 1.8, -1), (-0.7, -1.3, 1), (-0.1, 1.2, 1), (-2.0, -2.5, -1))
-INSEPARABLE = ((2.1, 1.3, -1), (1.9, 1.4, 1), (1.8, 1.6, -1), (1.6, 1.7, 1))
+INSEPARABLE = ((2.1, 1.3, -1), (1.9, 1.4, 1), (1.8, 1.6, -1), (2.07, 1.93, 1))
 THREE_FEATURES = ((0.5, 0.3, 2.1, 1), (0.5, 0.3, -1.7, -1), (-0.4, 0.2, 1.9, 1))
 
 # From initial weights of zeros or ones, these samples score exactly 0.

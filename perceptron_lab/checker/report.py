@@ -1,6 +1,7 @@
 """`check`, and the report that it returns."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
@@ -15,7 +16,8 @@ from .faults import FaultFinder
 from .interpretation import choose_interpretation
 from .probes import MAIN_PROBES, NEEDS_BIAS, THREE_FEATURES, Probe, train_reference
 from .rule import Fault
-from .trials import TRACED_PROBES, Interpretation, Trials
+from .source import format_line_number
+from .trials import TRACED_PROBES, Interpretation, Run, Trials
 from .updates import describe_rule, format_updates
 
 GUIDE_ENTRIES = {  # each cause, and its heading in troubleshooting.md
@@ -29,7 +31,13 @@ GUIDE_ENTRIES = {  # each cause, and its heading in troubleshooting.md
     "one pass only": "It stops too early",
     "it quits early": "It stops too early",
     "too few epochs": "It stops too early",
+    "it skips a row": "It skips a row",
+    "it ignores a third feature": "It ignores a third feature",
+    "predict disagrees": "predict disagrees with training",
+    "some rows stay wrong": "Some rows stay wrong",
+    "a crash": "It raises an exception",
 }
+SHAPE_ERROR = "could not be broadcast"  # NumPy has no exception class for it
 VERDICTS = {True: "correct", False: "a bug", None: "no bug found, but it has a limit"}
 LABEL_PARAMETER = re.compile(r"(?i)[ytd]s?|\w*_y|y\w+|\w*(class|label|target|output|answer)\w*")
 
@@ -109,7 +117,11 @@ def _run_trials(trials: Trials) -> Report:
 
     results = [run.execution.result[0] for run in trials.runs.values() if run.execution.result]
     if results and all(trials.find_errors(NEEDS_BIAS, each) is None for each in interpretations):
-        raise create_contract_error(trials.trainer, f"No w and b are in {results[0]!r:.60}.")
+        # A slow program returns its w and b only on the probes that it has time to finish.
+        runs = [trials.run_probe(NEEDS_BIAS, each.convention) for each in interpretations]
+        is_slow = any(run.execution.is_stopped for run in runs)
+        if not (is_slow and any(map(Run.has_returned_weights, trials.runs.values()))):
+            raise create_contract_error(trials.trainer, f"No w and b are in {results[0]!r:.60}.")
     interpretation = choose_interpretation(trials, interpretations)
     finder = FaultFinder(trials, interpretation)
     if finder.needs_more_lines(NEEDS_BIAS):
@@ -122,7 +134,10 @@ def _run_trials(trials: Trials) -> Report:
     if traces[0] and traces[0] == traces[1]:
         problem = "Its updates are the same for the opposite labels, which are ±1 or 0 and 1."
         raise create_contract_error(trials.trainer, problem)
-    if not (failure := finder.find_failure()):
+    failure = finder.find_failure()
+    if failure and failure[1].ok is False:
+        interpretation, failure = _try_other_labels(finder, interpretations, failure)
+    if not failure:
         return _report_success(trials, interpretation)
     if not results and _may_need_adapter(trials, interpretation, failure[0]):
         name = list_parameters(trials.trainer)[:2][-1].name
@@ -132,11 +147,26 @@ def _run_trials(trials: Trials) -> Report:
     return _report_failure(trials, interpretation, *failure)
 
 
+def _try_other_labels(
+    finder: FaultFinder, interpretations: list[Interpretation], failure: tuple[Probe, Fault]
+) -> tuple[Interpretation, tuple[Probe, Fault] | None]:
+    """Code has no bug if, with the other labels, it learns the counterexample and shows none."""
+    trials, other_convention = finder.trials, finder.interpretation.convention.switch_labels()
+    for other in interpretations:
+        if other.convention == other_convention and trials.can_learn(failure[0], other):
+            with suppress(TypeError):  # it cannot be tested with these labels
+                other_failure = FaultFinder(trials, other).find_failure()
+                if not other_failure or other_failure[1].ok is None:
+                    return other, other_failure
+    return finder.interpretation, failure
+
+
 def _may_need_adapter(trials: Trials, interpretation: Interpretation, probe: Probe) -> bool:
     """Return whether it raised an exception that could come from the form of its input."""
     execution = trials.run_probe(probe, interpretation.convention).execution
     exceptions = {run.execution.exception for run in trials.runs.values()}
-    return execution.may_need_other_input and len(exceptions) > 1
+    has_shape_error = SHAPE_ERROR in execution.exception
+    return execution.may_need_other_input and len(exceptions) > 1 and not has_shape_error
 
 
 def _report_success(trials: Trials, interpretation: Interpretation) -> Report:
@@ -145,8 +175,7 @@ def _report_success(trials: Trials, interpretation: Interpretation) -> Report:
     updates = trials.list_all_updates(interpretation, TRACED_PROBES)
     details["Rule"] = describe_rule(updates, interpretation.layout)
     details["Labels"] = "-1 and +1" if convention.negative_label else "0 and 1"
-    other_labels = convention._replace(negative_label=-1 - convention.negative_label)
-    relabelled = interpretation._replace(convention=other_labels)
+    relabelled = interpretation._replace(convention=convention.switch_labels())
     if all(trials.find_errors(probe, relabelled) == [] for probe in MAIN_PROBES):
         details["Labels"] = "-1 and +1, or 0 and 1"
     if convention.ones_index is not None:
@@ -188,11 +217,14 @@ def _report_failure(
 ) -> Report:
     X, y = interpretation.convention.list_arguments(probe)
     line = trials.source.get_text(fault.location) if fault.location else None
-    details = {"Line": f"{fault.location[1]}: {line}" if fault.location else ""}
+    details = {"Line": f"{format_line_number(fault.location)}: {line}" if fault.location else ""}
     details |= {"Seen": fault.observation, "Fails on": f"X = {X}, y = {y}"}
+    entry = GUIDE_ENTRIES[fault.cause]
     if fault.cause == "a crash":
         type_name = "list" if interpretation.convention.uses_lists else "numpy.ndarray"
         details["Types"] = f"X and y were each a {type_name}."
+        entry = "Shapes that do not match" if SHAPE_ERROR in fault.observation else entry
+        details["Guide"] = format_guide_reference(entry)
         if _may_need_adapter(trials, interpretation, probe):
             details["Types"] += " If your code expects other input, it needs an adapter."
             details["Guide"] = format_guide_reference("Templates", "docs/checker.md")
@@ -202,6 +234,5 @@ def _report_failure(
         if probe != THREE_FEATURES:
             updates = trials.list_updates(probe, interpretation)
             details["Your run"] = format_updates(updates, probe, interpretation)
-        entry = GUIDE_ENTRIES.get(fault.cause, "Check your own perceptron")
         details["Guide"] = format_guide_reference(entry)
     return Report(fault.ok, fault.cause, np.array(X), np.array(y), None, line or None, details)

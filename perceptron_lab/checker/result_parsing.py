@@ -10,6 +10,7 @@ import numpy as np
 
 WEIGHT_NAME = re.compile(r"(?i)_?(w|weights?|weight_vec\w*|w_vec\w*|coefs?|theta|beta)_?\d?")
 BIAS_NAME = re.compile(r"(?i)_?(b|bias|intercept|offset|threshold|theta_?0)_?")
+NUMBER_TYPES = (int, float, np.number)
 
 type Key = int | str | tuple[str, str]  # a position, an attribute, or a traced scope and name
 type Values = dict[Key, list[float]]
@@ -46,12 +47,13 @@ def has_parameter_name(key: object) -> bool:
 def convert_to_numbers(value: object) -> list[float]:
     """Return the numbers in `value`, or none if it is not a number or a short vector."""
     try:  # this runs for every variable at every traced line, where `suppress` would be slow
-        if isinstance(value, (int, float, np.number)):
+        if isinstance(value, NUMBER_TYPES):
             return [float(value)]
-        if isinstance(value, (list, np.ndarray)):
-            numbers = np.asarray(value[:5], dtype=float)
-            return numbers.ravel().tolist() if numbers.size < 5 else []
-    except TypeError, ValueError, OverflowError, IndexError:
+        if isinstance(value, list) and len(value) < 5:
+            value = np.array(value, dtype=float)
+        if isinstance(value, np.ndarray) and value.ndim and value.size < 5:
+            return np.asarray(value, dtype=float).ravel().tolist()
+    except TypeError, ValueError, OverflowError:
         pass
     return []
 

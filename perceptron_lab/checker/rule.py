@@ -57,7 +57,8 @@ def check_updates(
             cause, text = "the weights are overwritten", "The new w does not include the old w."
         elif not matches:
             cause, text = "some rows stay wrong", "The change of w is not a multiple of any sample."
-            location = location if len(set(update.w_lines)) == 1 else None
+            omits_x = np.isclose(change[0], change[1]) and len(set(update.w_lines)) == 1
+            location = location if omits_x else None  # otherwise the fault may be anywhere
         else:
             x, row = directions[matches[0]], matches[0] if matches[0] < len(y) else -1
             rate = change[:2] @ x[:2] / (x[:2] @ x[:2])

@@ -11,6 +11,21 @@ from .result_parsing import WEIGHT_NAME
 type Location = tuple[str, int]  # a file name and a line number
 
 
+CELL_PREFIX = "<cell "  # of the file name that the command gives to a notebook's cell
+
+
+def format_line_number(location: Location) -> str:
+    """Return the number of a line, with that of its cell if it is in a notebook.
+
+    >>> format_line_number(("homework.py", 9)), format_line_number(("<cell 3>", 9))
+    ('9', '9 of cell 3')
+    """
+    filename, line_number = location
+    if filename.startswith(CELL_PREFIX):
+        return f"{line_number} of {filename.strip('<>')}"
+    return str(line_number)
+
+
 class Source:
     """The student's files. A file whose text Python did not keep has no lines."""
 

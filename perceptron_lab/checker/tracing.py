@@ -1,5 +1,6 @@
 """Record the variables of a student's code, and group the changes of w and b into updates."""
 
+import dis
 from collections import Counter
 from types import FrameType, ModuleType
 from typing import NamedTuple
@@ -41,18 +42,15 @@ class Tracer:
         self.histories: dict[Variable, list[Change]] = {}
         self.frames: dict[str, FrameType] = {}  # the latest one of each function
         self.returned_numbers: dict[int, list[float]] = {}  # by the time of the caller's line
-
-    @property
-    def is_full(self) -> bool:
-        return len(self.lines) >= TRACE_LENGTH
+        self.is_full = False
+        self._latest_numbers: dict[tuple[str, str], list[float]] = {}  # most lines change few
 
     def record_line(self, frames: list[FrameType], next_line: Location) -> None:
         for frame in frames:
             self.frames[frame.f_code.co_qualname] = frame
-            if not self.is_full:
-                self._record_variables(frame)
-        if not self.is_full:
-            self.lines.append(next_line)
+            self._record_variables(frame)
+        self.lines.append(next_line)
+        self.is_full = len(self.lines) >= TRACE_LENGTH
 
     def record_return(self, value: object) -> None:
         if not self.is_full:
@@ -71,11 +69,15 @@ class Tracer:
         for name, value in variables.items():
             if type(value) is dict:
                 scopes[f"{name}[]"] = value
-            elif hasattr(value, "__dict__") and not isinstance(value, type | ModuleType):
+            elif hasattr(value, "__dict__") and not isinstance(value, (type, ModuleType)):
                 scopes[f"{type(value).__name__}."] = vars(value)
         for scope, values in scopes.items():
             for name, value in values.items():
-                for index, number in enumerate(convert_to_numbers(value)):
+                numbers = convert_to_numbers(value)
+                if not numbers or numbers == self._latest_numbers.get((scope, name)):
+                    continue
+                self._latest_numbers[scope, name] = numbers
+                for index, number in enumerate(numbers):
                     history = self.histories.setdefault((scope, name, index), [])
                     if not history or history[-1].value != number:
                         history.append(Change(len(self.lines) - 1, 0, number))
@@ -93,10 +95,10 @@ class Tracer:
 
     def list_constants(self) -> set[float]:
         """Return the numbers in the code that ran, and those in variables that never changed."""
-        literals = [*frame.f_code.co_consts for frame in self.frames.values()]
+        instructions = [*dis.get_instructions(frame.f_code) for frame in self.frames.values()]
+        literals = [i.argval for i in instructions if i.opname in ("LOAD_CONST", "LOAD_SMALL_INT")]
         constants = {history[0].value for history in self.histories.values() if len(history) == 1}
-        constants |= {value for value in literals if isinstance(value, int | float)}
-        return constants | {1}  # Python keeps small integers out of co_consts
+        return constants | {value for value in literals if isinstance(value, int | float)}
 
     def find_line(self, change: Change, sign: int = 1) -> Location:
         """Return the line that made `change`. If a call returned the value, that is its return."""

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import result_parsing
-from .contract import call_trainer
+from .contract import call_trainer, preserve_trainer
 from .execution import FULL_LIMIT, QUICK_LIMIT, Execution, Limit, execute_call
 from .probes import INSEPARABLE, INTEGER_PROBES, MAIN_PROBES, NEEDS_BIAS, Probe, find_errors
-from .result_parsing import BIAS_NAME, Layout, Values, has_parameter_name
+from .result_parsing import BIAS_NAME, Key, Layout, Values, has_parameter_name
 from .rule import CheckedUpdate, check_updates
 from .source import Source
 from .tracing import TRACE_LENGTH, Tracer, Variable
@@ -33,6 +33,9 @@ class CallingConvention(NamedTuple):
         y = np.array([1 if sample[-1] > 0 else self.negative_label for sample in probe])
         return (X.tolist(), y.tolist()) if self.uses_lists else (X, y)
 
+    def switch_labels(self) -> CallingConvention:
+        return self._replace(negative_label=-1 - self.negative_label)
+
     def list_arguments(self, probe: Probe) -> tuple[Any, Any]:
         """Return X and y as lists, to print."""
         return self._replace(uses_lists=True).build_arguments(probe)
@@ -52,6 +55,9 @@ class Run(NamedTuple):
     tracer: Tracer
     has_changed_input: bool
 
+    def has_returned_weights(self) -> bool:
+        return bool(self.execution.result and result_parsing.list_layouts(self.values))
+
 
 @dataclass
 class Trials:
@@ -69,13 +75,14 @@ class Trials:
         if (probe, convention, trace) not in self.runs:
             X, y = convention.build_arguments(probe)
             tracer = Tracer()
-            execution = execute_call(
-                lambda: call_trainer(self.trainer, X, y),
-                self.limit._replace(line_count=TRACE_LENGTH) if trace else self.limit,
-                self.source,
-                tracer if trace or probe in TRACED_PROBES else None,
-            )
-            tracer.record_final_values()
+            with preserve_trainer(self.trainer) as trainer:
+                execution = execute_call(
+                    lambda: call_trainer(trainer, X, y),
+                    self.limit._replace(line_count=TRACE_LENGTH) if trace else self.limit,
+                    self.source,
+                    tracer if trace or probe in TRACED_PROBES else None,
+                )
+                tracer.record_final_values()  # while an instance still has its trained weights
             self.total_line_count += execution.line_counts.total()
             values, is_positive = tracer.get_named_values(), None
             if execution.result and not trace:
@@ -190,10 +197,17 @@ class Trials:
                     continue
             layouts = result_parsing.list_layouts(run.values)
             if convention.ones_index is not None:
-                if _has_own_bias(run, convention.ones_index):
-                    continue  # a column of ones would hide a faulty bias
                 layouts = [layout for layout in layouts if len(layout.keys) != 2]
                 layouts = [x for x in layouts if x == Layout(x.keys, convention.ones_index)]
+            # A list of mistakes may have the length of w. If predict follows another, it is not w.
+            w_keys = {
+                x.keys[0] for x in layouts if self.matches_predict(Interpretation(convention, x))
+            }
+            if convention.ones_index is not None and _has_own_bias(
+                run, convention.ones_index, w_keys
+            ):
+                continue  # a column of ones would hide a faulty bias
+            layouts = [layout for layout in layouts if layout.keys[0] in w_keys] or layouts
             layouts.sort(key=lambda x: bool(find_errors(x.extract_weights(run.values), NEEDS_BIAS)))  # type: ignore[arg-type]
             if not layouts and (run.is_positive is not None or not run.execution.result):
                 layouts = [Layout()]
@@ -201,6 +215,17 @@ class Trials:
                 yield Interpretation(convention, layout)
                 for step in self._list_steps(Interpretation(convention, layout)):
                     yield Interpretation(convention, layout._replace(step=step))
+
+    def matches_predict(self, interpretation: Interpretation) -> bool:
+        """Return whether w and b give the code's own predictions, if it makes any."""
+        for probe in TRACED_PROBES:
+            is_positive = self.run_probe(probe, interpretation.convention).is_positive
+            if is_positive is not None:
+                weights = self.get_weights(probe, interpretation)
+                predicted = tuple((*x[:2], 1 if p else -1) for x, p in zip(probe, is_positive))
+                if weights is None or find_errors(weights, predicted):
+                    return False
+        return True
 
     def _list_steps(self, interpretation: Interpretation) -> list[float]:
         """Return the constants, other than 0, at which a step function explains every update."""
@@ -216,11 +241,18 @@ class Trials:
                     z = each.update.before @ [*probe[each.row][:2], 1]
                     low, high = (max(low, z), high) if each.label > 0 else (low, min(high, z))
         low, high = low - 1e-9, high + 1e-9
-        if low <= 0 <= high or not np.isfinite([low, high]).all():
+        if low <= 0 <= high:
             return []
         constants = self.run_probe(NEEDS_BIAS, interpretation.convention).tracer.list_constants()
         steps = [constant for constant in constants if low <= constant <= high]
-        return sorted(steps, key=lambda step: abs(step - (low + high) / 2))[:3]
+        if np.isfinite([low, high]).all():
+            return sorted(steps, key=lambda step: abs(step - (low + high) / 2))[:3]
+        # A distant step is not reached within the trace. Then the results must confirm it.
+        convention, layout = interpretation
+        stepped = {step: Interpretation(convention, layout._replace(step=step)) for step in steps}
+        return [
+            step for step in steps if all(self.can_learn(p, stepped[step]) for p in TRACED_PROBES)
+        ][:3]
 
     def extend_limit(self, probe: Probe, convention: CallingConvention) -> bool:
         """Repeat a stopped run under the full limit. If it ends, raise `limit` and return True."""
@@ -237,8 +269,8 @@ class Trials:
         return self.can_extend_limit
 
 
-def _has_own_bias(run: Run, ones_index: int) -> bool:
-    """Here X has 3 columns, so 4 weights include a bias.
+def _has_own_bias(run: Run, ones_index: int, w_keys: set[Key]) -> bool:
+    """Here X has 3 columns, so 4 weights include a bias, unless one of `w_keys` holds 3.
 
     So does a number with a bias's name, or one that learned the weight of the column of ones.
     """
@@ -251,4 +283,4 @@ def _has_own_bias(run: Run, ones_index: int) -> bool:
         name = str(key[1] if isinstance(key, tuple) else key)
         if len(numbers) == 1 and BIAS_NAME.fullmatch(name) and numbers in run.values.values():
             return True
-    return 4 in sizes and 3 not in sizes
+    return 4 in sizes and not w_keys

@@ -80,14 +80,15 @@ def test_check_says_what_the_guide_says(faulty_line, cause, correct_line, tmp_pa
     assert checker.check(namespace["train_homework"]).cause == cause
 
 
-def list_hunks(section):
-    """Return the old and the new text of each hunk in the guide's diff for `section`."""
-    return parse_diff(GUIDE.partition(f"## {section}:")[2])
+def list_hunks(section, diff_index=0):
+    """Return the old and the new text of each hunk in one of the guide's diffs for `section`."""
+    diffs = re.findall(r"(?s)```diff.*?```", GUIDE.partition(f"## {section}:")[2])
+    return parse_diff(diffs[diff_index])
 
 
-def edit_article_class(section):
-    namespace = {"np": np}
-    exec(apply_hunks(inspect.getsource(article_a.Perceptron), list_hunks(section)), namespace)
+def edit_article_class(section, diff_index=0):
+    namespace, hunks = {"np": np}, list_hunks(section, diff_index)
+    exec(apply_hunks(inspect.getsource(article_a.Perceptron), hunks), namespace)
     return namespace["Perceptron"]
 
 
@@ -98,6 +99,19 @@ def test_the_edit_for_a_5_1_keeps_the_best_weights():
         model = model_class(1, max_iter=30).fit(append_ones(X), y, w0)
         error_counts.append(np.sum(model.predict(append_ones(X)) != y))
     assert error_counts[0] > error_counts[1] == 1
+
+
+def test_the_second_edit_for_a_5_1_shuffles_as_our_option_does():
+    samples, y = append_ones(X), np.append(Y[:-1], 1)
+    np.random.seed(0)
+    model = edit_article_class("A 5.1", diff_index=1)(max_iter=5).fit(samples, y)
+    expected = Perceptron(max_iter=5, fit_bias=False, order="shuffle", random_state=0)
+    assert model.w.tolist() == list(expected.steps(samples, y))[-1].w.tolist()
+
+
+def test_each_entry_for_section_5_has_its_steps_in_chinese():
+    entries = [entry for entry in GUIDE.split("\n## ") if entry.startswith("A 5.")]
+    assert ["> **步骤**" in entry for entry in entries] == [True] * 4
 
 
 def test_the_edit_for_a_5_2_increases_the_margin():
@@ -154,7 +168,7 @@ def test_each_message_in_the_index_is_raised(message):
 
 def test_both_readmes_have_the_same_commands_and_the_same_map():
     readmes = [PAGES[ROOT / name] for name in ("README.md", "README.zh-CN.md")]
-    for pattern in (r"(?s)```sh\n(.*?)```", r"(?m)^\| ([AB] \d\S*) \|.*\| (.*) \|$"):
+    for pattern in (r"(?s)```sh\n(.*?)```", r"(?m)^\| ([AB] \d\S*) \|.*\]\((.*)\) \|$"):
         english, chinese = (re.findall(pattern, text) for text in readmes)
         assert len(english) > 2
         assert english == chinese

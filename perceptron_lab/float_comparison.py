@@ -63,12 +63,8 @@ class FloatComparison:
             if update:
                 visits.append((int(update[0]), int(update[1])))
             after = Weights(model.w.copy(), copy(model.b))
-            if (
-                row is None
-                or not update
-                or visits[0] != visits[1]
-                or not self.is_same(update[2], after)
-            ):
+            is_same_visit = len(visits) == 2 and visits[0] == visits[1]
+            if not (update and is_same_visit and self.is_same(update[2], after)):
                 return f"decides {self._locate_visit(visits, before)} differently"
             before = after
         return ""

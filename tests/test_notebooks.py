@@ -39,7 +39,8 @@ def test_a_notebook_runs_with_an_edited_class_and_the_articles_variables(letter,
     [class_cell] = [cell for cell in cells if cell.source.startswith("class Perceptron")]
     class_cell.source = apply_hunks(class_cell.source, parse_diff(answer.source))
     class_cell.source += f"\n{ARTICLE_VARIABLES}"
-    exercise.source = re.search(r"(?s)```py\n(.*?)```", answer.source)[1]
+    exercise.source = "import matplotlib; matplotlib.rcParams['figure.dpi'] = 20\n"  # for speed
+    exercise.source += re.search(r"(?s)```py\n(.*?)```", answer.source)[1]
     NotebookClient(notebook, resources={"metadata": {"path": ROOT / "notebooks"}}).execute()
     outputs = [*cell.get("outputs", []) for cell in cells]
     assert sum("image/png" in output.get("data", {}) for output in outputs) == 5

@@ -79,9 +79,8 @@ def _check_definitions(module: ModuleType, path: Path) -> Outcome:
     if outcome.status != NOT_CHECKED:
         return outcome
 
-    candidates = [
-        n for n, value in definitions.items() if n not in trainers and _is_testable(value)
-    ]
+    other_names = [name for name in definitions if name not in trainers]
+    candidates = [name for name in other_names if _is_testable(definitions[name])]
     for name, model_class in classes.items():
         parameters = inspect.signature(model_class).parameters.values()
         if blanks := [f"<{p.name}>" for p in parameters if p.default is p.empty]:

@@ -76,7 +76,7 @@ class Neuron:
 
     w: np.ndarray  # `fit` sets w and b. You may also set them by hand
     b: float = 0.0
-    tie = "positive"
+    tie = "positive"  # for the other models. A perceptron has it as an option, below
     errors_: list[int] = []  # training sets these. `Perceptron` explains the first three
     error_counts_: list[int] = []
     converged_ = False
@@ -161,7 +161,7 @@ class Learner(Neuron):
         ([1, 0, 0], [1, 1, 1, 0])
         """
         samples = np.ascontiguousarray(X)  # a data frame is stored by column, which is slow
-        samples.setflags(write=False)
+        samples.setflags(write=False)  # so that an edited `update` cannot change a sample
         for _ in range(epochs):
             eta = self.rate(epoch=len(self.errors_))
             self.errors_.append(0)
@@ -294,8 +294,9 @@ class Learner(Neuron):
         z = self.scores(X)
         mistakes = self.find_mistakes(y, z)
         if len(self.error_counts_) < len(self.errors_):  # a pocket has counted already
-            is_same = self._uses_blocks and not self.margin and np.count_nonzero(z) == z.size
-            self.error_counts_.append(len(mistakes) if is_same else self.count_wrong_scores(z, y))
+            are_errors = self._uses_blocks and not self.margin and np.count_nonzero(z) == z.size
+            error_count = len(mistakes) if are_errors else self.count_wrong_scores(z, y)
+            self.error_counts_.append(error_count)
         for row in self.get_random_state().permutation(mistakes)[:1].tolist():
             yield row, z[row]
             if len(self.error_counts_) == len(self.errors_) == self.max_iter:  # the last one

@@ -93,7 +93,7 @@ def _has_shipped_text(code: CodeType) -> bool:
         return False
     for read_lines in (_read_own_file, _read_shipped_file):
         with suppress(OSError, SyntaxError, KeyError):
-            source = find_method_source(read_lines(code), code.co_qualname)
+            source = _find_method_source(read_lines(code), code.co_qualname)
             is_shipped_text = compute_checksum(source) == SHIPPED_CHECKSUMS[code.co_qualname]
             if is_shipped_text and _is_compiled_from(code, source):
                 return True
@@ -109,7 +109,7 @@ def _read_shipped_file(code: CodeType) -> list[str]:
     return (ROOT_DIRECTORY / "perceptron.py").read_text("utf-8-sig").splitlines(keepends=True)
 
 
-def find_method_source(lines: list[str], qualified_name: str) -> str:
+def _find_method_source(lines: list[str], qualified_name: str) -> str:
     """Return a class of one method. It is found by name, since its lines may have moved."""
     return "class Model:\n" + "".join(lines[_index_methods("".join(lines))[qualified_name]])
 

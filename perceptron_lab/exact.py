@@ -52,7 +52,7 @@ class PaperArithmetic:
         self.margin = model.margin or 0
         self.has_edited_rule = is_edited(model, "is_positive", "is_mistake")
         # Whether a score may differ from that of `fit`. The dual form's `fit` uses a Gram matrix.
-        self.may_differ = self.is_exact and self.is_dual
+        self.may_differ = self.is_dual
 
     def __enter__(self) -> None:
         self.instance_scores = vars(self.model).get("scores")

@@ -30,7 +30,7 @@ class FloatComparison:
         b_part = self.b_coefficients.dot(weights.b).item()
         return float(self.w_coefficients.dot(weights.w.ravel())) + b_part
 
-    def is_same(self, checksum: float, weights: Weights) -> bool:
+    def matches_checksum(self, checksum: float, weights: Weights) -> bool:
         return not abs(checksum - self.compute_checksum(weights)) > 1e-7 * (1 + abs(checksum))
 
     def record_update(self, epoch: int, row: int, weights: Weights) -> None:
@@ -47,7 +47,9 @@ class FloatComparison:
                 model.__dict__ = self.initial_state
                 np.random.set_state(self.initial_random_state)
                 difference = self._compare_updates()
-                if not difference and not self.is_same(final_checksum, Weights(model.w, model.b)):
+                if not difference and not self.matches_checksum(
+                    final_checksum, Weights(model.w, model.b)
+                ):
                     difference = "makes the same updates, but keeps other weights"  # in a pocket
         finally:
             np.random.set_state(random_state)
@@ -64,7 +66,7 @@ class FloatComparison:
                 visits.append((int(update[0]), int(update[1])))
             after = Weights(model.w.copy(), copy(model.b))
             is_same_visit = len(visits) == 2 and visits[0] == visits[1]
-            if not (update and is_same_visit and self.is_same(update[2], after)):
+            if not (update and is_same_visit and self.matches_checksum(update[2], after)):
                 return f"decides {self._locate_visit(visits, before)} differently"
             before = after
         return ""

@@ -73,7 +73,7 @@ def create_table(
         raise ValueError(f"{description} To list its updates, use print in its loop.")
     samples, labels = model.initialise_training(X, y, **fit_options)
     paper = PaperArithmetic(model, samples, labels, exact)
-    comparison = FloatComparison(paper)
+    comparison = FloatComparison(paper) if paper.is_exact else None
     lines: list[list[object]] = []
     visit_count = update_count = 0
     with paper:
@@ -83,8 +83,8 @@ def create_table(
             elif len(lines) < max_visits:
                 lines += _list_visits(paper, segment, limit=max_visits - len(lines))
             visit_count += len(segment.rows)
-            if segment.after:
-                update_count += 1
+            update_count += segment.after is not None
+            if comparison and segment.after:
                 row = -1 if segment.is_batch else segment.rows[-1]
                 comparison.record_update(segment.epoch, row, segment.after)
     summary = f"Passes: {model.n_iter_:,}. Visits: {visit_count:,}. Updates: {update_count:,}."
@@ -95,7 +95,8 @@ def create_table(
     if paper.is_dual:
         header[-2] = "new alpha*y"
     first_line = ["start", "", "", "", "", "", format_values(model.w0_), format_values(model.b0_)]
-    parts = format_columns([header, first_line, *lines]), summary, comparison.describe_difference()
+    difference = comparison.describe_difference() if comparison else ""
+    parts = format_columns([header, first_line, *lines]), summary, difference
     return "\n".join(parts).rstrip(), is_cut
 
 

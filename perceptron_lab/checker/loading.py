@@ -34,7 +34,7 @@ def load_module(module: ModuleType, path: Path) -> list[str]:
             skipped_parts += _run_statements(module, _parse_cell(text, filename), filename)
         except SyntaxError as error:
             skipped_parts.append(f"cell {number} (SyntaxError: {error.msg})")
-            _forget_names(module, re.findall(r"(?m)^(?:def|class) +(\w+)", text))
+            _delete_names(module, re.findall(r"(?m)^(?:def|class) +(\w+)", text))
     return skipped_parts
 
 
@@ -75,11 +75,11 @@ def _run_statements(module: ModuleType, tree: ast.Module, filename: str) -> list
                 f"line {format_line_number((filename, statement.lineno))} ({reason})"
             )
             if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-                _forget_names(module, [statement.name])
+                _delete_names(module, [statement.name])
     return skipped_parts
 
 
-def _forget_names(module: ModuleType, names: list[str]) -> None:
+def _delete_names(module: ModuleType, names: list[str]) -> None:
     """If a definition fails, an earlier one of that name must not be checked in its stead."""
     for name in names:
         vars(module).pop(name, None)

@@ -219,20 +219,20 @@ def _report_failure(
     line = trials.source.get_text(fault.location) if fault.location else None
     details = {"Line": f"{format_line_number(fault.location)}: {line}" if fault.location else ""}
     details |= {"Seen": fault.observation, "Fails on": f"X = {X}, y = {y}"}
-    entry = GUIDE_ENTRIES[fault.cause]
+    guide = format_guide_reference(GUIDE_ENTRIES[fault.cause])
     if fault.cause == "a crash":
         type_name = "list" if interpretation.convention.uses_lists else "numpy.ndarray"
         details["Types"] = f"X and y were each a {type_name}."
-        entry = "Shapes that do not match" if SHAPE_ERROR in fault.observation else entry
-        details["Guide"] = format_guide_reference(entry)
-        if _may_need_adapter(trials, interpretation, probe):
+        if SHAPE_ERROR in fault.observation:
+            guide = format_guide_reference("Shapes that do not match")
+        elif _may_need_adapter(trials, interpretation, probe):
             details["Types"] += " If your code expects other input, it needs an adapter."
-            details["Guide"] = format_guide_reference("Templates", "docs/checker.md")
+            guide = format_guide_reference("Templates", "docs/checker.md")
     else:
         if errors := trials.find_errors(probe, interpretation):
             details["Result"] = f"Row {errors[0]} is misclassified."
         if probe != THREE_FEATURES:
             updates = trials.list_updates(probe, interpretation)
             details["Your run"] = format_updates(updates, probe, interpretation)
-        details["Guide"] = format_guide_reference(entry)
+    details["Guide"] = guide
     return Report(fault.ok, fault.cause, np.array(X), np.array(y), None, line or None, details)

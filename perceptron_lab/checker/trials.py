@@ -195,26 +195,27 @@ class Trials:
             if convention.uses_lists and not array_run.execution.exception:
                 if run.execution.exception or run.values == array_run.values:
                     continue
-            layouts = result_parsing.list_layouts(run.values)
-            if convention.ones_index is not None:
-                layouts = [layout for layout in layouts if len(layout.keys) != 2]
-                layouts = [x for x in layouts if x == Layout(x.keys, convention.ones_index)]
-            # A list of mistakes may have the length of w. If predict follows another, it is not w.
-            w_keys = {
-                x.keys[0] for x in layouts if self.matches_predict(Interpretation(convention, x))
-            }
-            if convention.ones_index is not None and _has_own_bias(
-                run, convention.ones_index, w_keys
-            ):
-                continue  # a column of ones would hide a faulty bias
-            layouts = [layout for layout in layouts if layout.keys[0] in w_keys] or layouts
-            layouts.sort(key=lambda x: bool(find_errors(x.extract_weights(run.values), NEEDS_BIAS)))  # type: ignore[arg-type]
-            if not layouts and (run.is_positive is not None or not run.execution.result):
-                layouts = [Layout()]
-            for layout in layouts:
+            for layout in self._list_layouts(convention):
                 yield Interpretation(convention, layout)
                 for step in self._list_steps(Interpretation(convention, layout)):
                     yield Interpretation(convention, layout._replace(step=step))
+
+    def _list_layouts(self, convention: CallingConvention) -> list[Layout]:
+        """Return where w and b may be under `convention`, the likelier layouts first."""
+        run, ones_index = self.run_probe(NEEDS_BIAS, convention), convention.ones_index
+        layouts = result_parsing.list_layouts(run.values)
+        if ones_index is not None:
+            layouts = [layout for layout in layouts if len(layout.keys) != 2]
+            layouts = [layout for layout in layouts if layout == Layout(layout.keys, ones_index)]
+        # A list of mistakes may have the length of w. If predict follows another, it is not w.
+        w_keys = {x.keys[0] for x in layouts if self.matches_predict(Interpretation(convention, x))}
+        if ones_index is not None and _has_own_bias(run, ones_index, w_keys):
+            return []  # a column of ones would hide a faulty bias
+        layouts = [layout for layout in layouts if layout.keys[0] in w_keys] or layouts
+        layouts.sort(key=lambda x: bool(find_errors(x.extract_weights(run.values), NEEDS_BIAS)))  # type: ignore[arg-type]
+        if not layouts and (run.is_positive is not None or not run.execution.result):
+            return [Layout()]
+        return layouts
 
     def matches_predict(self, interpretation: Interpretation) -> bool:
         """Return whether w and b give the code's own predictions, if it makes any."""
@@ -249,10 +250,12 @@ class Trials:
             return sorted(steps, key=lambda step: abs(step - (low + high) / 2))[:3]
         # A distant step is not reached within the trace. Then the results must confirm it.
         convention, layout = interpretation
-        stepped = {step: Interpretation(convention, layout._replace(step=step)) for step in steps}
-        return [
-            step for step in steps if all(self.can_learn(p, stepped[step]) for p in TRACED_PROBES)
-        ][:3]
+        confirmed_steps = []
+        for step in steps:
+            candidate = Interpretation(convention, layout._replace(step=step))
+            if all(self.can_learn(probe, candidate) for probe in TRACED_PROBES):
+                confirmed_steps.append(step)
+        return confirmed_steps[:3]
 
     def extend_limit(self, probe: Probe, convention: CallingConvention) -> bool:
         """Repeat a stopped run under the full limit. If it ends, raise `limit` and return True."""

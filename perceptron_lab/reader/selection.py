@@ -125,9 +125,9 @@ class ColumnSelector:
         is_easy_to_type = column.name.isidentifier() and column.name.isascii()
         return column.name if is_unique and is_easy_to_type else column.index
 
-    def _ask_to_skip(self, column: Column, problem: str) -> None:
+    def _ask_to_skip(self, columns: list[Column], problem: str) -> None:
         skipped_keys = self.log.options.get("skip", list_keys(self.options.skip))
-        self.log.add_problem(problem, skip=[*skipped_keys, self._get_key(column)])
+        self.log.add_problem(problem, skip=[*skipped_keys, *map(self._get_key, columns)])
 
     def _remove_identifiers(self, columns: list[Column], label: Column | None) -> list[Column]:
         """A row number separates sorted data perfectly, and says nothing about a new sample."""
@@ -166,7 +166,7 @@ class ColumnSelector:
             if self.options.skip is not None:
                 self.log.notes.append(f"{fact} It is used as a feature.")
             elif len(self.log.options.get("skip", [])) < len(features) - 1:  # one must remain
-                self._ask_to_skip(column, f"{fact} {question}")
+                self._ask_to_skip([column], f"{fact} {question}")
 
     def _remove_class_columns(self, features: list[Column], label: Column) -> list[Column]:
         """Ask about a label that is one of a one-hot group. The others would give it away."""
@@ -180,11 +180,10 @@ class ColumnSelector:
         if self.options.skip is not None or self.options.label is not None:
             self.log.notes.append(f"{fact} One is the label, and the others are used as features.")
             return features
-        skipped_keys = self.log.options.get("skip", [])
-        self.log.add_problem(
+        self._ask_to_skip(
+            [column for column in group if column is not label],
             f"{fact} Join them into one column of labels, or skip all but one, to learn that class "
             "against the rest. If they are features, pass the skip option with no column.",
-            skip=[*skipped_keys, *(self._get_key(c) for c in group if c is not label)],
         )
         return [column for column in features if column not in group]
 
@@ -234,9 +233,9 @@ class ColumnSelector:
                 fact = f"{location} is not a number: {column} holds {column.content_type}."
                 is_list = column.content_type == "lists of numbers"
                 advice = "Split it into columns, one per number" if is_list else "Convert it"
-                self._ask_to_skip(column, f"{fact} {advice}, or skip it.")
+                self._ask_to_skip([column], f"{fact} {advice}, or skip it.")
             elif is_mostly_missing and not self.options.drop_missing:
-                self._ask_to_skip(column, f"Most of {column} is missing.")
+                self._ask_to_skip([column], f"Most of {column} is missing.")
             else:
                 remaining.append(column)
         categorical = [column for column in remaining if column.content_type == "categories"]
